@@ -1,0 +1,1 @@
+"""A benchmark for agents that diagnose Kubernetes incidents."""

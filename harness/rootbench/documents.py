@@ -1,0 +1,96 @@
+"""Read the YAML and JSON files that people write, with errors that name the file and the place."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from rootbench.errors import RootbenchError
+
+MAX_BYTES = 256 * 2**20
+MAX_YAML_BYTES = 4 * 2**20
+MAX_YAML_DEPTH = 64
+MAX_YAML_NODES = 500_000
+
+T = TypeVar("T")
+
+
+@contextmanager
+def reading(source: object) -> Iterator[None]:
+    """Turn whatever goes wrong while reading `source` into one message that names it."""
+    try:
+        yield
+    except ValidationError as error:
+        raise RootbenchError(f"{source}: {problems(error)}") from error
+    except OSError as error:
+        raise RootbenchError(f"{source}: {error.strerror or error}") from error
+    except UnicodeDecodeError as error:
+        raise RootbenchError(f"{source}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    except RecursionError as error:
+        raise RootbenchError(f"{source}: nested too deeply") from error
+    except json.JSONDecodeError as error:
+        raise RootbenchError(f"{source}: not valid JSON: {error}") from error
+    except yaml.YAMLError as error:
+        detail = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise RootbenchError(f"{source}: not valid YAML: {detail}") from error
+    except ValueError as error:
+        raise RootbenchError(f"{source}: {error}") from error
+
+
+def problems(error: ValidationError, most: int = 5) -> str:
+    """A validation error on one line, each problem after the field that has it."""
+    lines = []
+    for problem in error.errors()[:most]:
+        place = ".".join(str(part) for part in problem["loc"])
+        unknown = problem["type"] == "extra_forbidden"
+        message = "unknown key" if unknown else problem["msg"].removeprefix("Value error, ")
+        lines.append(f"{place}: {message}" if place else message)
+    return "; ".join(lines)
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    with reading(path):
+        if path.stat().st_size > limit:
+            raise ValueError(f"larger than the limit of {limit // 2**20} MB")
+        return path.read_text(encoding="utf-8-sig")
+
+
+def read_json(path: Path, shape: type[T]) -> T:
+    with reading(path):
+        return TypeAdapter(shape).validate_python(json.loads(read_text(path)))
+
+
+def read_yaml(path: Path, shape: type[T]) -> T:
+    with reading(path):
+        documents = parse_yaml(read_text(path, MAX_YAML_BYTES))
+        if len(documents) != 1:
+            raise ValueError("the file is empty" if not documents else "expected one YAML document")
+        return TypeAdapter(shape).validate_python(documents[0])
+
+
+def parse_yaml(text: str) -> list[Any]:
+    """The documents in `text` that are not empty."""
+    _check_extent(text)
+    return [document for document in yaml.load_all(text, yaml.CSafeLoader) if document is not None]
+
+
+def _check_extent(text: str) -> None:
+    """Measure the document with its aliases expanded, before anything recurses into it."""
+    anchored: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    nodes = 0
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        nodes += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, nodes))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            anchored[anchor] = nodes - before
+        if len(opened) > MAX_YAML_DEPTH:
+            raise ValueError(f"nested more than {MAX_YAML_DEPTH} levels deep")
+        if nodes > MAX_YAML_NODES:
+            raise ValueError(f"holds more than {MAX_YAML_NODES:,} values")

@@ -1,0 +1,1 @@
+"""The snapshot format: read, write, stage and capture."""

@@ -1,0 +1,1 @@
+"""Scenario sources and their keys."""
