@@ -26,7 +26,7 @@ class Inventory:
         return entity in self.owners
 
     def to_json(self) -> dict[str, str | None]:
-        return {str(entity): owner and str(owner) for entity, owner in sorted(self.owners.items())}
+        return {str(entity): str(owner) if owner else None for entity, owner in sorted(self.owners.items())}
 
     @classmethod
     def from_json(cls, data: Mapping[str, str | None]) -> "Inventory":

@@ -1,0 +1,5 @@
+"""The first process of every sandbox."""
+
+from executor.session import main
+
+main()

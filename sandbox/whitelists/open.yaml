@@ -1,0 +1,2 @@
+# Everything in the sandbox, Python included.
+allow: ["*"]

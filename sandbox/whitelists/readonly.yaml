@@ -1,0 +1,72 @@
+# The reading kubectl verbs and the usual text tools.
+allow:
+  - kubectl api-resources
+  - kubectl api-versions
+  - kubectl auth can-i
+  - kubectl cluster-info
+  - kubectl config current-context
+  - kubectl config get-contexts
+  - kubectl config view
+  - kubectl describe
+  - kubectl events
+  - kubectl explain
+  - kubectl get
+  - kubectl logs
+  - kubectl rollout history
+  - kubectl rollout status
+  - kubectl top
+  - kubectl version
+  # These can start other programs, each of which is checked in its turn.
+  - awk
+  - bash
+  - env
+  - find
+  - gawk
+  - sed
+  - sh
+  - timeout
+  - xargs
+  # These only read and print.
+  - base64
+  - basename
+  - cat
+  - cmp
+  - column
+  - comm
+  - cut
+  - date
+  - diff
+  - dirname
+  - du
+  - echo
+  - egrep
+  - expr
+  - fgrep
+  - file
+  - fold
+  - grep
+  - head
+  - join
+  - jq
+  - ls
+  - md5sum
+  - nl
+  - od
+  - paste
+  - printf
+  - readlink
+  - realpath
+  - rev
+  - rg
+  - seq
+  - sha256sum
+  - sort
+  - stat
+  - tac
+  - tail
+  - tee
+  - test
+  - tr
+  - uniq
+  - wc
+  - which
