@@ -1,0 +1,117 @@
+"""The Kubernetes objects in a snapshot: the last state of each, and which were there at the end."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from rootbench.entity import Entity
+from rootbench.errors import RootbenchError
+from rootbench.evidence.format import MANIFEST, OBJECTS
+from rootbench.evidence.tables import Tables
+from rootbench.inventory import Inventory
+
+Object = dict[str, Any]
+
+# ITBench lists every five minutes, and the rows of one listing arrive over some seconds.
+_LISTING_SPREAD = timedelta(minutes=2)
+_NEVER_EMPTY = frozenset({"ConfigMap", "Deployment", "Namespace", "Node", "Pod", "Service"})
+
+
+@dataclass(frozen=True)
+class Objects:
+    ever: list[Object]
+    """The last state of each object in any listing."""
+    current: list[Object]
+    """Those that the last listing has."""
+    listed: datetime | None
+
+
+def read_objects(tables: Tables, folder: Path) -> Objects:
+    latest: dict[tuple[str, Entity], tuple[datetime, Object]] = {}
+    for time, item in bodies(tables, folder / OBJECTS):
+        latest[api_group(item), entity_of(item)] = time, item
+    newest: dict[str, datetime] = {}
+    for time, item in latest.values():
+        newest[item["kind"]] = max(time, newest.get(item["kind"], time))
+    if not newest:
+        return Objects([], [], None)
+    listed = max(newest.values())
+    spread = timedelta(0) if (folder / MANIFEST).exists() else _LISTING_SPREAD
+    # A kind that the last listing lacks has been emptied, unless the recording stopped in mid-listing.
+    if all(listed - time <= spread for kind, time in newest.items() if kind in _NEVER_EMPTY):
+        newest = dict.fromkeys(newest, listed)
+    current = [item for time, item in latest.values() if newest[item["kind"]] - time <= spread]
+    return Objects([item for _, item in latest.values()], current, listed)
+
+
+def bodies(tables: Tables, path: Path) -> Iterator[tuple[datetime, Object]]:
+    """The objects in a table's Body column, oldest first, whether bare or inside a watch record."""
+    select = "SELECT Timestamp::TIMESTAMP AS time, coalesce(Body, '') AS body FROM source"
+    tables.load(path, "bodies", select, ("Timestamp", "Body"))
+    for number, time, body in tables.rows("SELECT rowid + 1, time, body FROM bodies ORDER BY time, rowid"):
+        try:
+            item = json.loads(body)
+        except (ValueError, RecursionError) as error:
+            raise RootbenchError(f"{path.name}, record {number}: Body is not valid JSON: {error}") from error
+        if text(item, "type") == "BOOKMARK" or text(item, "object", "kind") == "Status":
+            continue  # The watch's own bookkeeping.
+        if not text(item, "kind"):
+            item = mapping(item, "object")
+        if time is None or not (text(item, "kind") and text(item, "metadata", "name")):
+            raise RootbenchError(f"{path.name}, record {number}: needs a Timestamp, a kind and a name")
+        yield time.replace(tzinfo=UTC), item
+
+
+def inventory_of(objects: Iterable[Object], events: Iterable[Object] = ()) -> Inventory:
+    owners: dict[Entity, Entity | None] = {}
+    for event in events:
+        for subject in (mapping(event, "involvedObject"), mapping(event, "related")):
+            if text(subject, "kind") and text(subject, "name"):
+                owners[Entity.of(text(subject, "namespace"), subject["kind"], subject["name"])] = None
+    for item in objects:
+        owners[entity_of(item)] = next(iter(owners_of(item)), None)
+    return Inventory(owners)
+
+
+def entity_of(item: Object) -> Entity:
+    return Entity.of(text(item, "metadata", "namespace"), item["kind"], item["metadata"]["name"])
+
+
+def owners_of(item: Object) -> list[Entity]:
+    """The controller comes first."""
+    references = sorted(entries(item, "metadata", "ownerReferences"), key=lambda r: not r.get("controller"))
+    namespace = text(item, "metadata", "namespace")
+    return [
+        Entity.of(namespace, reference["kind"], reference["name"])
+        for reference in references
+        if text(reference, "kind") and text(reference, "name")
+    ]
+
+
+def api_group(item: Object) -> str:
+    return text(item, "apiVersion").rpartition("/")[0]
+
+
+# Nothing has checked these objects against a schema, so a field of the wrong type reads as an absent one.
+
+
+def _field(value: Any, path: Iterable[str]) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text(item: Any, *path: str) -> str:
+    return value if isinstance(value := _field(item, path), str) else ""
+
+
+def mapping(item: Any, *path: str) -> Object:
+    return value if isinstance(value := _field(item, path), dict) else {}
+
+
+def entries(item: Any, *path: str) -> list[Object]:
+    value = _field(item, path)
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []

@@ -1,0 +1,114 @@
+"""SQL over a snapshot's tables, which can be too large for memory."""
+
+import csv
+import glob
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from rootbench.errors import RootbenchError
+
+MAX_RECORD_BYTES = 16 * 2**20
+_MAX_HEADER_BYTES = 2**16
+_SETTINGS = {
+    "autoinstall_known_extensions": "false",
+    "autoload_known_extensions": "false",
+    "memory_limit": "400MB",
+    # Each thread holds buffers of the largest record's size, so more cores must not mean more threads.
+    "threads": "3",
+}
+
+
+class Tables:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def load(
+        self, path: Path, table: str, select: str, needs: Sequence[str], may: Sequence[str] = ()
+    ) -> None:
+        """Make `table` from `select`, which reads the file as `source`. Every column of `source` is text.
+
+        The file must have the columns in `needs`; those in `may` are null where it lacks them.
+        An absent or empty file has no rows. `rowid` keeps the file's order.
+        """
+        header, newline = _header(path)
+        if header and (missing := [name for name in needs if name not in header]):
+            raise RootbenchError(
+                f"{path.name} has no column {missing[0]}; is it tab-separated, with a header?"
+            )
+        columns = ", ".join(
+            f'{f"c{header.index(name)}" if name in header else "NULL::VARCHAR"} AS "{name}"'
+            for name in (*needs, *may)
+        )
+        rows = _scan(path, len(header), newline) if header else "(SELECT 1 WHERE false)"
+        try:
+            self._connection.execute(
+                f"CREATE OR REPLACE TABLE {table} AS WITH source AS (SELECT {columns} FROM {rows}) {select}"
+            )
+        except duckdb.Error as error:
+            raise RootbenchError(f"{path.name} is not a readable table: {_reason(error)}") from error
+
+    def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
+        try:
+            with self._connection.cursor() as cursor:
+                cursor.execute(query)
+                while batch := cursor.fetchmany(512):
+                    yield from batch
+        except duckdb.Error as error:
+            raise RootbenchError(f"the tables cannot be read: {_reason(error)}") from error
+
+
+@contextmanager
+def open_tables() -> Iterator[Tables]:
+    with (
+        tempfile.TemporaryDirectory(prefix="rootbench-") as spill,
+        duckdb.connect(config={**_SETTINGS, "temp_directory": spill}) as connection,
+    ):
+        connection.execute("SET enable_progress_bar = false")
+        yield Tables(connection)
+
+
+def attribute(column: str, key: str) -> str:
+    """SQL for a short value, such as a name, in a cell that holds a Python dict's repr. Null if absent."""
+    pattern = f"'{re.escape(key)}': '?([^',}}]*)"
+    return f"nullif(regexp_extract({column}, {_literal(pattern)}, 1), '')"
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _header(path: Path) -> tuple[list[str], str]:
+    if not path.is_file():
+        return [], ""
+    with path.open("rb") as file:
+        line = file.readline(_MAX_HEADER_BYTES)
+    try:
+        names = next(csv.reader([line.decode("utf-8-sig")], delimiter="\t"), [])
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise RootbenchError(f"{path.name} does not start with a header in UTF-8") from error
+    if not names and path.stat().st_size > len(line):
+        raise RootbenchError(f"{path.name} starts with an empty line in place of its header")
+    return names, r"\r\n" if line.endswith(b"\r\n") else r"\n"
+
+
+def _scan(path: Path, width: int, newline: str) -> str:
+    columns = ", ".join(f"c{number}: 'VARCHAR'" for number in range(width))
+    return f"""read_csv(
+        {_literal(glob.escape(str(path.absolute())))}, columns = {{{columns}}}, header = true,
+        delim = '\t', quote = '"', escape = '"', new_line = '{newline}', compression = 'none',
+        auto_detect = false, hive_partitioning = false,
+        max_line_size = {MAX_RECORD_BYTES}, buffer_size = {2 * MAX_RECORD_BYTES})"""
+
+
+def _reason(error: duckdb.Error) -> str:
+    """duckdb's message without the record that it quotes and its advice on reader options."""
+    lines = re.split(r"\n\s*(?:Possible|LINE \d|file = )", str(error))[0].strip().splitlines()
+    kept = lines[:1] + [line for line in lines[1:][-1:] if not line.startswith("Original Line")]
+    text = ". ".join(line[:200] for line in kept).split("Error: ", 1)[-1]
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,183 @@
+"""topology.json: which entities call, own, select, run on and use which."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rootbench.entity import Entity
+from rootbench.evidence.format import TOPOLOGY, TRACES
+from rootbench.evidence.objects import (
+    Object,
+    entity_of,
+    entries,
+    inventory_of,
+    mapping,
+    owners_of,
+    read_objects,
+    text,
+)
+from rootbench.evidence.tables import Tables, attribute, open_tables
+from rootbench.inventory import Inventory
+
+Edge = tuple[Entity, str, Entity]
+
+_PEER = ", ".join(
+    attribute("SpanAttributes", key) for key in ("server.address", "net.peer.name", "peer.service")
+)
+_SPANS = f"""
+    SELECT hash(TraceId, SpanId) AS id,
+        CASE WHEN ParentSpanId IS NOT NULL THEN hash(TraceId, ParentSpanId) END AS parent,
+        {attribute("ResourceAttributes", "k8s.namespace.name")} AS namespace,
+        {attribute("ResourceAttributes", "k8s.deployment.name")} AS deployment,
+        CASE WHEN deployment IS NULL THEN {attribute("ResourceAttributes", "k8s.pod.name")} END AS pod,
+        ServiceName AS service,
+        CASE WHEN SpanKind IN ('Client', 'Producer') THEN coalesce({_PEER}) END AS peer
+    FROM source
+"""
+_CALLS = """
+    SELECT DISTINCT a.namespace, a.deployment, a.pod, a.service, b.namespace, b.deployment, b.pod, b.service
+    FROM spans a JOIN spans b ON a.id = b.parent WHERE a.service <> b.service
+"""
+# A database, or a service that is down, leaves no span: only its caller names it.
+_UNANSWERED = """
+    SELECT DISTINCT namespace, deployment, pod, service, peer
+    FROM spans a ANTI JOIN (SELECT parent FROM spans) b ON a.id = b.parent WHERE peer IS NOT NULL
+"""
+# A kind, then the path to the name of such an object.
+_VOLUME_REFERENCES = (
+    ("ConfigMap", "configMap", "name"),
+    ("Secret", "secret", "secretName"),
+    ("Secret", "secret", "name"),
+    ("PersistentVolumeClaim", "persistentVolumeClaim", "claimName"),
+)
+_ENVIRONMENT_REFERENCES = (
+    ("ConfigMap", "configMapRef", "name"),
+    ("Secret", "secretRef", "name"),
+    ("ConfigMap", "valueFrom", "configMapKeyRef", "name"),
+    ("Secret", "valueFrom", "secretKeyRef", "name"),
+)
+# Every pod has these, so an edge to them would make every workload a neighbour of every other.
+_UBIQUITOUS = {("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")}
+
+
+def write_topology(folder: Path) -> None:
+    """Derive the topology from the objects and traces in the snapshot `folder`, and add it there."""
+    with open_tables() as tables:
+        objects = read_objects(tables, folder)
+        derive_topology(tables, folder, objects.current, inventory_of(objects.ever))
+
+
+def derive_topology(tables: Tables, folder: Path, objects: Sequence[Object], inventory: Inventory) -> None:
+    edges = {*_calls(tables, folder, inventory), *_selections(objects), *_references(objects, inventory)}
+    lines = [
+        json.dumps({"from": str(a), "to": str(b), "relation": how}) for a, how, b in sorted(edges) if a != b
+    ]
+    # One edge a line, so that grep can answer questions about it.
+    body = ",".join(f"\n  {line}" for line in lines)
+    (folder / TOPOLOGY).write_text(f'{{"format": 1, "edges": [{body}\n]}}\n', encoding="utf-8")
+
+
+def _calls(tables: Tables, folder: Path, inventory: Inventory) -> Iterator[Edge]:
+    needs = ("TraceId", "SpanId", "ParentSpanId", "ServiceName")
+    tables.load(folder / TRACES, "spans", _SPANS, needs, ("SpanKind", "ResourceAttributes", "SpanAttributes"))
+    for row in tables.rows(_CALLS):
+        if (caller := _emitter(inventory, *row[:4])) and (callee := _emitter(inventory, *row[4:])):
+            yield caller, "calls", callee
+    for *origin, peer in tables.rows(_UNANSWERED):
+        if caller := _emitter(inventory, *origin):
+            name, namespace, *_ = *peer.split(":")[0].split("."), caller.namespace
+            if (service := Entity.of(namespace, "Service", name)) in inventory:
+                yield caller, "calls", service
+
+
+def _emitter(
+    inventory: Inventory, namespace: str | None, deployment: str | None, pod: str | None, service: str | None
+) -> Entity | None:
+    """The workload that a span came from."""
+    if namespace and deployment:
+        return Entity.of(namespace, "Deployment", deployment)
+    if namespace and pod:
+        return inventory.workload(Entity.of(namespace, "Pod", pod))
+    for kind in ("Deployment", "StatefulSet", "DaemonSet", "Service"):
+        try:
+            entity = inventory.resolve(f"{namespace or ''}/{kind}/{service}")
+        except ValueError:
+            continue
+        if entity in inventory:
+            return entity
+    return None
+
+
+def _selections(objects: Sequence[Object]) -> Iterator[Edge]:
+    pods = defaultdict(list)
+    for item in objects:
+        if item["kind"] == "Pod":
+            pods[entity_of(item).namespace].append((entity_of(item), mapping(item, "metadata", "labels")))
+    for item in objects:
+        if (selector := _pod_selector(item)) is not None:
+            entity = entity_of(item)
+            yield from (
+                (entity, "selects", pod) for pod, labels in pods[entity.namespace] if _fits(selector, labels)
+            )
+
+
+def _pod_selector(item: Object) -> Object | None:
+    spec = mapping(item, "spec")
+    if item["kind"] == "Service" and mapping(spec, "selector"):
+        return {"matchLabels": spec["selector"]}
+    if item["kind"] == "PodDisruptionBudget" and "selector" in spec:
+        return mapping(spec, "selector")
+    return mapping(spec, "podSelector") if item["kind"] == "NetworkPolicy" else None
+
+
+def _fits(selector: Object, labels: Object) -> bool:
+    for rule in entries(selector, "matchExpressions"):
+        key, operator, values = text(rule, "key"), text(rule, "operator"), rule.get("values")
+        found = key in labels and (not values or (isinstance(values, list) and labels[key] in values))
+        if found != (operator in ("In", "Exists")):
+            return False
+    return all(labels.get(key) == value for key, value in mapping(selector, "matchLabels").items())
+
+
+def _references(objects: Sequence[Object], inventory: Inventory) -> Iterator[Edge]:
+    for item in objects:
+        entity, spec = entity_of(item), mapping(item, "spec")
+        yield from ((owner, "owns", entity) for owner in owners_of(item))
+        if item["kind"] == "Pod" and (node := text(spec, "nodeName")):
+            yield entity, "runs-on", Entity.of(None, "Node", node)
+        if text(target := mapping(spec, "scaleTargetRef"), "kind") and text(target, "name"):
+            yield entity, "selects", Entity.of(entity.namespace, target["kind"], target["name"])
+        for kind, name in _used(item):
+            if name and (kind, name) not in _UBIQUITOUS:
+                yield inventory.workload(entity), "uses", Entity.of(entity.namespace, kind, name)
+
+
+def _used(item: Object) -> Iterator[tuple[str, str]]:
+    spec = mapping(item, "spec")
+    match item["kind"]:
+        case "Pod":
+            yield from _used_by_pod(spec)
+        case "Deployment" | "StatefulSet" | "DaemonSet" | "Job":
+            yield from _used_by_pod(mapping(spec, "template", "spec"))
+        case "CronJob":
+            yield from _used_by_pod(mapping(spec, "jobTemplate", "spec", "template", "spec"))
+        case "PersistentVolumeClaim":
+            yield "PersistentVolume", text(spec, "volumeName")
+            yield "StorageClass", text(spec, "storageClassName")
+        case "Ingress":
+            yield "Service", text(spec, "defaultBackend", "service", "name")
+            for rule in entries(spec, "rules"):
+                for path in entries(rule, "http", "paths"):
+                    yield "Service", text(path, "backend", "service", "name")
+
+
+def _used_by_pod(spec: Object) -> Iterator[tuple[str, str]]:
+    yield "ServiceAccount", text(spec, "serviceAccountName")
+    yield from (("Secret", text(secret, "name")) for secret in entries(spec, "imagePullSecrets"))
+    for volume in entries(spec, "volumes"):
+        for source in (volume, *entries(volume, "projected", "sources")):
+            yield from ((kind, text(source, *path)) for kind, *path in _VOLUME_REFERENCES)
+    for container in entries(spec, "containers") + entries(spec, "initContainers"):
+        for variable in entries(container, "env") + entries(container, "envFrom"):
+            yield from ((kind, text(variable, *path)) for kind, *path in _ENVIRONMENT_REFERENCES)
