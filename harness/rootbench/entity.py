@@ -48,6 +48,12 @@ def canonical_kind(spelling: str) -> str:
     return _KINDS.get(word.lower(), word)
 
 
+def kind_forms(spelling: str) -> list[str]:
+    """Every way to write a kind, in lower case."""
+    kind = canonical_kind(spelling)
+    return [form for form, known in _KINDS.items() if known == kind] or list(spellings(kind))
+
+
 def same_kind(a: str, b: str) -> bool:
     return a.lower() in spellings(b) or b.lower() in spellings(a)
 

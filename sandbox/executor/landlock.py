@@ -36,8 +36,8 @@ def confine(programs: Iterable[str], read: list[str] | None) -> None:
 
 
 def _with_interpreters(programs: Iterable[str]) -> Iterator[str]:
-    with open("/proc/self/maps") as maps:
-        yield from {line.split()[-1] for line in maps if "/ld-" in line}
+    for folder in filter(os.path.isdir, ("/lib", "/lib64")):
+        yield from (f"{folder}/{name}" for name in os.listdir(folder) if name.startswith("ld-"))
     for program in programs:
         yield program
         with open(program, "rb") as file:

@@ -23,18 +23,21 @@ class Staged:
 
     @property
     def snapshot(self) -> Path:
-        """Mounted at /snapshot."""
         return self.root / "snapshot"
 
     @property
     def logs(self) -> Path:
-        """Mounted at /var/log: one folder for each service."""
+        """One folder for each service."""
         return self.root / "log"
 
     @property
     def index(self) -> Path:
-        """Mounted at /run/index: what the kubectl replay answers from."""
+        """What the kubectl replay answers from."""
         return self.root / "index"
+
+    def mounts(self) -> dict[str, Path]:
+        """Where a sandbox shows each part."""
+        return {"/snapshot": self.snapshot, "/var/log": self.logs, "/run/index": self.index}
 
     def inventory(self) -> Inventory:
         return Inventory.from_json(json.loads((self.root / "inventory.json").read_bytes()))

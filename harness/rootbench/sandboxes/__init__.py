@@ -1,0 +1,1 @@
+"""Where commands run: the back ends, and the whitelists that they enforce."""

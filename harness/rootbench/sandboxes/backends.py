@@ -1,0 +1,80 @@
+"""Choose a back end, and find out what it offers before anything is spent."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rootbench.errors import UsageError
+from rootbench.evidence.staging import Staged, stage_once
+from rootbench.sandboxes.executor import Backend, open_sandbox
+from rootbench.sandboxes.sandbox import Limits, SandboxError
+from rootbench.sandboxes.whitelist import Whitelist, load_whitelist
+
+BACKENDS = ("docker", "bubblewrap")
+OLDEST_KUBECTL = 28
+
+
+@dataclass(frozen=True)
+class Offer:
+    programs: list[str]
+    enforcement: list[str]
+    """Which of `seccomp`, `landlock` and `noexec` hold commands to the whitelist."""
+
+
+def choose_backend(
+    name: str,
+    label: str,
+    hidden: Sequence[Path] = (),
+    notify: Callable[[str], None] = lambda message: None,
+    limits: Limits | None = None,
+) -> Backend:
+    """`auto` is Docker where an engine answers, and otherwise bubblewrap. There is no third choice."""
+    if name not in ("auto", *BACKENDS):
+        raise UsageError(f"there is no sandbox {name!r}; choose from auto, {', '.join(BACKENDS)}")
+    reasons = []
+    if name != "bubblewrap":
+        from rootbench.sandboxes.containers import Docker, NoEngine
+
+        try:
+            return Docker(label, limits or Limits(), notify)
+        except NoEngine as error:
+            reasons.append(f"Docker: {error}.")
+    if name != "docker":
+        from rootbench.sandboxes.bubblewrap import Bubblewrap
+
+        try:
+            return Bubblewrap(label, hidden, limits or Limits())
+        except SandboxError as error:
+            reasons.append(f"bubblewrap: {error}.")
+    raise SandboxError(" ".join(["no usable sandbox.", *reasons]))
+
+
+async def probe(backend: Backend, whitelist: Whitelist, staged: Staged | None = None) -> Offer:
+    """Start one sandbox, to see that it works and what is in it."""
+    try:
+        async with open_sandbox(backend, staged or _nothing(), whitelist) as sandbox:
+            result = await sandbox.run("true")
+            if result.status:
+                raise SandboxError(result.text)
+            return Offer(sandbox.programs, sandbox.enforcement)
+    except SandboxError as error:
+        remedy = " It needs version 0.7 and leave to make namespaces." if backend.name == "bubblewrap" else ""
+        raise SandboxError(f"no usable sandbox. {backend.name}: {error}.{remedy}") from error
+
+
+async def kubectl_version(backend: Backend) -> str:
+    """The version of the sandbox's kubectl. Raises SandboxError if it would not do."""
+    async with open_sandbox(backend, _nothing(), load_whitelist("open")) as sandbox:
+        version = re.search(r"v1\.(\d+)\.\d+", (await sandbox.run("kubectl version --client")).text)
+    if version and int(version[1]) >= OLDEST_KUBECTL:
+        return version[0]
+    raise SandboxError(
+        f"the sandbox needs kubectl 1.{OLDEST_KUBECTL} or later, and this machine has "
+        f"{version[0] if version else 'none that runs there'}. Put a current one first on PATH "
+        "(https://kubernetes.io/docs/tasks/tools/, or conda-forge's kubernetes-client), or use Docker"
+    )
+
+
+def _nothing() -> Staged:
+    return stage_once("nothing", [], lambda staged: None)

@@ -1,0 +1,35 @@
+"""The sandbox as an agent meets it: a command goes in and a bounded result comes out."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from rootbench.errors import RootbenchError
+
+
+class SandboxError(RootbenchError):
+    """The sandbox failed, which is never the agent's fault."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    command_seconds: float = 120
+    output_bytes: int = 16_000
+    memory_bytes: int = 4 * 2**30
+    scratch_bytes: int = 2**30
+    processes: int = 256
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    """All that the agent sees: the output, then a note if anything went wrong."""
+    status: int
+    refused: bool = False
+
+
+class Sandbox(Protocol):
+    @property
+    def permitted(self) -> str:
+        """What may be run here, in words for the agent."""
+
+    async def run(self, command: str) -> Result: ...
