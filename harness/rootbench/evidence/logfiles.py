@@ -48,7 +48,8 @@ def write_log_files(tables: Tables, folder: Path, out: Path) -> list[LogFile]:
     optional = ("ServiceName", "SeverityText", "ResourceAttributes", "LogAttributes")
     tables.load(folder / LOGS, "logs", _SELECT, ("Timestamp", "Body"), optional)
     files: dict[str, LogFile] = {}
-    for (namespace, pod, container, restarts, _), records in groupby(tables.rows(_RECORDS), lambda r: r[:5]):
+    for (namespace, pod, container, restarts, _), group in groupby(tables.rows(_RECORDS), lambda r: r[:5]):
+        records = iter(group)
         if len(files) == MAX_FILES:
             raise RootbenchError(f"{LOGS} holds the logs of more than {MAX_FILES:,} containers")
         *_, service, time, message = next(records)

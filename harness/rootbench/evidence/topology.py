@@ -86,7 +86,7 @@ def _calls(tables: Tables, folder: Path, inventory: Inventory) -> Iterator[Edge]
             yield caller, "calls", callee
     for *origin, peer in tables.rows(_UNANSWERED):
         if caller := _emitter(inventory, *origin):
-            name, namespace, *_ = *peer.split(":")[0].split("."), caller.namespace
+            name, namespace, *_ = [*str(peer).split(":")[0].split("."), caller.namespace]
             if (service := Entity.of(namespace, "Service", name)) in inventory:
                 yield caller, "calls", service
 
