@@ -14,12 +14,16 @@ _REACH = 200
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _STEM = re.compile(rf"(?:{STEMS})[a-z0-9_.-]{{0,60}}+")
 _QUOTE = r"""(?:\\{0,7}["'])"""
-_ASSIGNS = re.compile(rf"(?P<quote>{_QUOTE}?)\]?[ \t]*+(?P<sign>:=|=>|==?|:(?!:|//)|%3[dD])(?P<gap>[ \t]*+)")
+_COLOUR = r"(?:\x1b\[[\d;]{0,12}m){0,3}"
+_SIGN = r"(?P<sign>:=|=>|==?|:(?!:|//)|%3[dD])"
+_ASSIGNS = re.compile(rf"(?P<quote>{_QUOTE}?)\]?{_COLOUR}[ \t]*+{_SIGN}{_COLOUR}(?P<gap>[ \t]*+){_COLOUR}")
 _PAIRS = re.compile(rf"{_QUOTE}?(?:[\s,]|\\+n)++{_QUOTE}?[vV]alue{_QUOTE}?[ \t]*+[:=][ \t]*+")
 _NEXT_ARGUMENT = re.compile(rf"(?:{_QUOTE}, ?|[ \t]*+\n[ \t]*+- |[ \t]++)(?!{_QUOTE}?-)")
-_NEXT_WORD = re.compile(rf"{_QUOTE}?[ \t]++(?:(?:is|was|to)[ \t]++)?")
+_NEXT_WORD = re.compile(rf"(?P<quote>{_QUOTE}?)[ \t]++(?P<verb>(?:is|was|set to|changed to):?[ \t]++)?")
+_NEXT_ITEM = re.compile(rf"{_QUOTE}, ?{_QUOTE}")
+_BRACED = re.compile(r"""\{(?P<it>[^\s"'{}:]++)\}""")
 _ELEMENT = re.compile(r">(?P<it>[^<\n]++)")
-_OPENING = re.compile(rf"(?:\[ ?|[bu](?=['\"]))?(?P<quote>{_QUOTE}?)")
+_OPENING = re.compile(rf"(?:(?P<list>\[) ?|[bu](?=['\"]))?(?P<quote>{_QUOTE}?)")
 _SCHEME = re.compile(r"(?i:bearer|basic|token|digest|negotiate|apikey) ++")
 _BLOCK = re.compile(r"[|>][+-]?\d?[ \t\r]*+\n")
 _LINE = re.compile(r"(?P<indent>[ \t]*+)(?P<it>[^\n]*+)\n?")
@@ -32,8 +36,9 @@ _QUOTED = {
     "'": re.compile(r"(?P<it>(?:[^'\\\n]|''|\\.)++)"),
     '"': re.compile(r'(?P<it>(?:[^"\\\n]|\\.)++)'),
 }
+_LITERAL = re.compile(r"""\\?["']|(?=.*[a-zA-Z])(?=.*\d|.*[-_].*[-_]).{6}""")
 _ESCAPED = re.compile(r"""(?P<it>(?:[^"\\\n]|\\++[^"'\\\n])++)""")
-_SENTENCE = re.compile(r"(?P<word>[A-Za-z][a-z']{0,13})(?:[:,]? [\w\"'(/\\]|[.,:]?(?P<last>\s|$|\\?\"))")
+_SENTENCE = re.compile(r"(?P<word>[A-Za-z][a-z']{0,19})(?:[:,]? [\w\"'(/\\]|[.,:]?(?P<last>\s|$|\\?\"))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,37 +62,45 @@ def assigned_credentials(text: str, lowered: str, names: Container[str]) -> Iter
         word = before[len(lead) :] + text[stem.start() : position]
         if lead.endswith("\\") and word[0] in "nrt":
             word = word[1:]
-        risk = risk_of(word)
-        if risk and (span := _value_of(_Name(word, position, lead), risk, text, names)):
-            yield span
-            position = span[1]
+        elif lead.endswith("\x1b["):
+            word = word.partition("m")[2]
+        elif lead[-4:].lower() == "api ":
+            word = f"api {word}"
+        if risk := risk_of(word):
+            for span in _values_of(_Name(word, position, lead), risk, text, names):
+                yield span
+                position = span[1]
 
 
-def _value_of(name: _Name, risk: Risk, text: str, names: Container[str]) -> Span | None:
+def _values_of(name: _Name, risk: Risk, text: str, names: Container[str]) -> Iterator[Span]:
     def follows(pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(text, name.end, name.end + _REACH)
 
     if sign := follows(_ASSIGNS):
-        if _BLOCK.match(text, sign.end(), sign.end() + _REACH):
-            return _block(text, sign.end(), len(name.lead)) if risk >= Risk.TOKEN else None
-        if sign["sign"] == ":":
-            if _is_prose(name, risk, text, sign.end()):
-                return None
-            if not sign["quote"] and not sign["gap"] and name.lead.endswith(("/", ":")):
-                return None  # An image and its tag, a host and its port, or a part of a longer name.
-            if not sign["quote"] and name.lead.endswith("/"):
-                risk = Risk.POSSIBLE
-        bare = _TO_LINE_END if name.opens_line and risk is Risk.PASSWORD else _BARE
-        return _value(text, sign.end(), risk, names, _COOKIES if "cookie" in name.text.lower() else bare)
-    if pair := follows(_PAIRS):
-        return _value(text, pair.end(), risk, names)
-    if name.lead.endswith("<") and follows(_ELEMENT):
-        return _judged(_ELEMENT, text, name.end, risk, names)
-    if name.text.startswith("-") and (argument := follows(_NEXT_ARGUMENT)):
-        return _value(text, argument.end(), risk, names)
-    if risk >= Risk.TOKEN and (gap := follows(_NEXT_WORD)):
-        return _value(text, gap.end(), _risk_of_next_word(name, risk, text, gap.end()), names)
-    return None
+        yield from _assigned(name, risk, sign, names)
+    elif pair := follows(_PAIRS):
+        yield from _values(text, pair.end(), risk, names)
+    elif name.lead.endswith("<") and follows(_ELEMENT):
+        yield from _judged(_ELEMENT, text, name.end, risk, names)
+    elif name.text.startswith("-") and (argument := follows(_NEXT_ARGUMENT)):
+        yield from _values(text, argument.end(), risk, names)
+    elif risk >= Risk.TOKEN and (gap := follows(_NEXT_WORD)):
+        yield from _values(text, gap.end(), _risk_of_next_word(name, risk, gap), names)
+
+
+def _assigned(name: _Name, risk: Risk, sign: re.Match[str], names: Container[str]) -> Iterator[Span]:
+    text, start = sign.string, sign.end()
+    if _BLOCK.match(text, start, start + _REACH):
+        return _block(text, start, len(name.lead)) if risk >= Risk.TOKEN else iter(())
+    if sign["sign"] == ":":
+        # An image and its tag, a host and its port, or a part of a longer name.
+        is_inside_name = not sign["quote"] and not sign["gap"] and name.lead.endswith(("/", ":"))
+        if is_inside_name or _is_prose(name, risk, text, start):
+            risk = Risk.NONE
+        elif not sign["quote"] and name.lead.endswith("/"):
+            risk = Risk.POSSIBLE
+    bare = _TO_LINE_END if name.opens_line and risk is Risk.PASSWORD else _BARE
+    return _values(text, start, risk, names, _COOKIES if "cookie" in name.text.lower() else bare)
 
 
 def _is_prose(name: _Name, risk: Risk, text: str, start: int) -> bool:
@@ -100,52 +113,61 @@ def _is_prose(name: _Name, risk: Risk, text: str, start: int) -> bool:
     return risk < Risk.PASSWORD and sentence["last"] is None and not name.opens_line
 
 
-def _risk_of_next_word(name: _Name, risk: Risk, text: str, start: int) -> Risk:
+def _risk_of_next_word(name: _Name, risk: Risk, gap: re.Match[str]) -> Risk:
     """After a mere space comes a credential in a directive, but seldom in a sentence."""
-    rest = text[start : start + _REACH].partition("\n")[0].split()
-    word = name.text.lower()
-    if not rest or rest[0].lower().rstrip(".,:;") in COMMON_WORDS:
+    rest = gap.string[gap.end() : gap.end() + _REACH].partition("\n")[0].split()
+    word, following = name.text.lower(), rest[0].rstrip(".,:;") if rest else ""
+    if not following or following.lower() in COMMON_WORDS:
         return Risk.NONE
     if word in ("requirepass", "masterauth") or name.lead.rstrip(" \"'").endswith("_header"):
         return Risk.PASSWORD
+    if gap["quote"] or "=" in following.rstrip("="):
+        return Risk.NONE
+    if gap["verb"] and not following.isalpha():
+        return risk
     if risk is Risk.PASSWORD:
         in_netrc = name.lead.split()[-2:-1] == ["login"]
-        is_literal = rest[0].startswith("'") and text[name.end] in " \t"
-        if in_netrc or is_literal or (name.opens_line and len(rest) == 1):
+        if in_netrc or _LITERAL.match(following) or (name.opens_line and len(rest) == 1):
             return risk
     # What follows the word "secret" is a Secret's name, which may be that of a missing one.
-    is_name = word.endswith("secret") or text[name.end] not in " \t" or "=" in rest[0].rstrip("=")
-    return Risk.NONE if is_name else Risk.POSSIBLE
+    return Risk.NONE if word.endswith("secret") and following.islower() else Risk.POSSIBLE
 
 
-def _value(
+def _values(
     text: str, start: int, risk: Risk, names: Container[str], bare: re.Pattern[str] = _BARE
-) -> Span | None:
+) -> Iterator[Span]:
+    """The value at `start`, or the items of a list of strings there."""
     opening = _OPENING.match(text, start)
     assert opening
     quote, start = opening["quote"], opening.end()
-    if not quote and text.startswith(("{", "]"), start):
-        return None
     if scheme := _SCHEME.match(text, start, start + _REACH):
         start = scheme.end()
-    if quote:
-        return _judged(_QUOTED.get(quote, _ESCAPED), text, start, risk, names)
-    return _judged(bare, text, start, risk, names, closers=")]}>")
+    if not quote:
+        if _BRACED.match(text, start, start + _REACH):
+            yield from _judged(_BRACED, text, start, risk, names)
+        elif not text.startswith(("{", "]"), start):
+            yield from _judged(bare, text, start, risk, names, closers=")]}>")
+        return
+    while span := next(_judged(_QUOTED.get(quote, _ESCAPED), text, start, risk, names), None):
+        yield span
+        if not (opening["list"] and (comma := _NEXT_ITEM.match(text, span[1]))):
+            return
+        start = comma.end()
 
 
 def _judged(
     pattern: re.Pattern[str], text: str, start: int, risk: Risk, names: Container[str], closers: str = ""
-) -> Span | None:
+) -> Iterator[Span]:
     head = pattern.match(text, start, start + _REACH)
-    if not head or not all(is_credential(risk, it, names) for it in (head["it"], head["it"].rstrip(closers))):
-        return None
-    whole = pattern.match(text, start) or head
-    return whole.start("it"), whole.start("it") + len(whole["it"].rstrip(closers))
+    if head and all(is_credential(risk, it, names) for it in (head["it"], head["it"].rstrip(closers))):
+        whole = pattern.match(text, start) or head
+        yield whole.start("it"), whole.start("it") + len(whole["it"].rstrip(closers))
 
 
-def _block(text: str, start: int, indent: int) -> Span | None:
+def _block(text: str, start: int, indent: int) -> Iterator[Span]:
     """The lines of a YAML block scalar whose header is at `start`."""
     first = end = text.index("\n", start) + 1
     while end < len(text) and (line := _LINE.match(text, end)) and len(line["indent"]) > indent:
         end = line.end()
-    return (first, end) if end > first else None
+    if end > first:
+        yield first, end

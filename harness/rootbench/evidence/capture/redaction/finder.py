@@ -20,7 +20,7 @@ _SCALAR_OPENING = re.compile(r"""(?:[&!]\S*+\s++)*+(?:[|>][^\n]*+\n|(?P<quote>["
 def in_text(text: str, names: Container[str]) -> Iterator[Span]:
     # The one letter whose lower case is longer would shift every position after it.
     lowered = text.replace("\u0130", "I").lower()
-    yield from shaped_credentials(text, lowered)
+    yield from shaped_credentials(text, lowered, names)
     yield from assigned_credentials(text, lowered, names)
 
 
@@ -28,6 +28,8 @@ def in_value(text: str, risk: Risk, names: Container[str], nesting: int = 0) -> 
     """The credentials in a field's value, which may hold a YAML or JSON document, which may hold another."""
     if is_credential(risk, text, names):
         return [(0, len(text))]
+    if text in names:
+        return []
     spans = list(in_text(text, names))
     if (
         nesting < _MAX_NESTING

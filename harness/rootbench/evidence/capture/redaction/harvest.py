@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rootbench.evidence.capture.redaction import finder
-from rootbench.evidence.capture.redaction.known import automaton
+from rootbench.evidence.capture.redaction.known import automaton, is_unmistakable
 from rootbench.evidence.capture.redaction.names import (
     COMMON_WORDS,
     Risk,
@@ -23,10 +23,11 @@ Object = Mapping[str, Any]
 _SHORTEST_CREDENTIAL = 4
 _SHORTEST_OTHER = 8
 _LONGEST_NAME = 253
-_CERTIFICATES = re.compile(rb"(?:\s*+-----BEGIN CERTIFICATE-----[^-]++-----END CERTIFICATE-----)++\s*+")
+_CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[^-]++-----END CERTIFICATE-----")
+_LINE_OF_FILE = re.compile(r"""(?m)(?:^|[=:])[ \t"']*+([\w+/-]{16,}+=*+)[ \r"',]*+$""")
 _SETTING = re.compile(
     r"(?i)(?:user|username|login|host|hostname|server|addr|address|port|db|dbname|database|schema|namespace"
-    r"|name|region|bucket|env|environment|mode|level|type|provider|driver)$"
+    r"|name|region|bucket|env|environment|mode|level|type|provider|driver|stage|tier)$"
 )
 # Removing a password such as these from every message would wreck the messages, and give it away besides.
 _EVERYDAY = COMMON_WORDS | word_set("""
@@ -46,7 +47,23 @@ def names_in(objects: Iterable[Object]) -> frozenset[str]:
         if item["kind"] == "Pod" and item["apiVersion"] == "v1":
             for container in (*item["spec"].get("initContainers", ()), *item["spec"]["containers"]):
                 names |= {container["name"], container.get("image")}
-    return frozenset(filter(None, names))
+        names.update(_references(item.get("spec")))
+    return frozenset(name for name in names if name and isinstance(name, str))
+
+
+def _references(data: Any) -> Iterator[str]:
+    """The Secrets and keys that a spec refers to. A missing one may well be the incident."""
+    if isinstance(data, list):
+        for item in data:
+            yield from _references(item)
+    elif isinstance(data, dict):
+        for field, value in data.items():
+            if field in ("secretRef", "secretKeyRef", "configMapKeyRef") and isinstance(value, dict):
+                yield from (str(value.get(part, "")) for part in ("name", "key"))
+            elif field == "secretName":
+                yield str(value)
+            else:
+                yield from _references(value)
 
 
 def secret_values(objects: Sequence[Object], names: frozenset[str]) -> set[bytes]:
@@ -54,8 +71,8 @@ def secret_values(objects: Sequence[Object], names: frozenset[str]) -> set[bytes
     values = {value for item in objects for value in _of_object(item, names)}
     short = [value for value in values if len(value) <= _LONGEST_NAME and value.isascii()]
     search = automaton(value.decode() for value in short)
-    matches = search.find_matches_as_indexes("\n".join(names), overlapping=True)
-    return values - {short[index] for index, _, _ in matches}
+    matches = search.find_matches_as_indexes(text := "\n".join(names), overlapping=True)
+    return values - {short[index] for index, start, end in matches if is_unmistakable(text, start, end)}
 
 
 def decoded(value: object) -> bytes:
@@ -86,25 +103,22 @@ def _of_object(item: Object, names: Container[str]) -> Iterator[bytes]:
 
 
 def _of_secret(key: str, value: bytes, names: Container[str]) -> Iterator[bytes]:
-    if _CERTIFICATES.fullmatch(value):
-        return
     try:
         text = value.decode()
     except UnicodeDecodeError:
         if len(value) >= _SHORTEST_OTHER:
             yield value
         return
+    if not _CERTIFICATE.sub("", text).strip():
+        return  # Certificates are public, and the cluster's own is in a ConfigMap of every namespace.
     credentials = [text[start:end].strip() for start, end in finder.in_value(text, Risk.NONE, names)]
     if risk_of(key) >= Risk.POSSIBLE:
         credentials.append(text)
-    elif len(text) >= _SHORTEST_OTHER and not (is_plain(text) and (_SETTING.search(key) or text.isalpha())):
+    elif len(text) >= _SHORTEST_OTHER and not (is_plain(text) and _SETTING.search(key)):
         yield value
-    # A log shows a value of several lines one line at a time.
+    # A log shows a value of several lines one line at a time, and a program shows one setting of a file.
     if "\n" in text:
-        lines = (line.strip() for line in text.splitlines())
-        credentials += [
-            line for line in lines if re.fullmatch(r"[\w+/.-]{16,}+=*+", line) and looks_generated(line)
-        ]
+        credentials += filter(looks_generated, _LINE_OF_FILE.findall(_CERTIFICATE.sub("", text)))
     for credential in credentials:
         shortest = _SHORTEST_OTHER if credential.isdigit() else _SHORTEST_CREDENTIAL
         if len(credential) >= shortest and credential.lower() not in _EVERYDAY:

@@ -13,6 +13,7 @@ from rootbench.evidence.capture.redaction.shapes import Span
 
 _ANCHOR = 64
 """Only so much of a value goes into the automaton: a Secret may hold a megabyte."""
+_LONG = 2**14
 _MAX_VALUES_AN_ANCHOR = 8
 _UNMISTAKABLE = 10
 """A shorter value counts only as a word of its own, or it would match inside ids by chance."""
@@ -25,8 +26,13 @@ class KnownValues:
     def __init__(self, values: Iterable[bytes]) -> None:
         by_anchor: defaultdict[str, set[str]] = defaultdict(set)
         for value in values:
-            for spelling in _spellings(value):
-                by_anchor[spelling[:_ANCHOR]].add(spelling)
+            # Of a long value only the text is kept: an encoding is one token, which goes with its anchor.
+            is_long = len(value) > _LONG
+            for spelling in _spellings(value[:_LONG]):
+                by_anchor[spelling[:_ANCHOR]].update(() if is_long else [spelling])
+            if is_long:
+                text = value.decode(errors="replace")
+                by_anchor[text[:_ANCHOR]].add(text)
         self._spellings = [
             sorted(group, key=len)[::-1][:_MAX_VALUES_AN_ANCHOR] for group in by_anchor.values()
         ]
@@ -35,9 +41,7 @@ class KnownValues:
     def find(self, text: str) -> Iterator[Span]:
         covered = 0
         for index, start, end in self._search.find_matches_as_indexes(text, overlapping=True):
-            if end <= covered:
-                continue
-            if end - start < _UNMISTAKABLE and not _stands_alone(text, start, end):
+            if end <= covered or not is_unmistakable(text, start, end):
                 continue
             if end - start < _ANCHOR:
                 rest = _REST_OF_BASE64.match(text, end) if "=" in text[end : end + 2] else None
@@ -53,7 +57,9 @@ def automaton(patterns: Iterable[str], kind: MatchKind = MatchKind.Standard) -> 
     return AhoCorasick(patterns, kind, store_patterns=False, implementation=Implementation.ContiguousNFA)
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
+def is_unmistakable(text: str, start: int, end: int) -> bool:
+    if end - start >= _UNMISTAKABLE:
+        return True
     before = text[max(0, start - 3) : start]
     after_escape = before[-2:-1] == "\\" or before.startswith("%")
     return (after_escape or not before[-1:].isalnum()) and not text[end : end + 1].isalnum()

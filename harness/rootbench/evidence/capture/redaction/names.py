@@ -44,7 +44,7 @@ _DESCRIPTIONS = word_set("""
     interval period expiry expiration expires lifetime at time enabled disabled required type kind mode
     method policy provider algorithm encryption format version header field prefix env var source id uid
     issuer audience user username error errors failures attempts status reason result yaml yml json conf
-    properties ini toml xml sh py js lua
+    properties ini toml xml sh py js lua service
 """)
 _KEYS_THAT_UNLOCK = word_set("""
     api access secret private signing encryption license master client app application auth account shared
@@ -70,10 +70,11 @@ COMMON_WORDS = word_set("""
 
 _SWITCHES = word_set("true false yes no on off null none nil enabled disabled optional required undefined")
 _PLACEHOLDER = re.compile(
-    r"\$\{[\w.:-]+\}|\$\(\w+\)|\$[A-Z_]+|\$[a-z]+_[a-z_]+|\$\d|\{\{.*\}\}|%\(?\w*\)?s|\*+|<[a-z _-]+>"
-    r"|\[?(?:REDACTED|redacted|FILTERED)(?:-[0-9a-f]{8})?\]?"
+    r"\$\{[\w.:-]+\}|\$\(\w+\)|\$[A-Z_]+|\$[a-z]+_[a-z_]+|\$\d|\{\{.*\}\}|%\(?\w*\)?s|\*++[a-z_-]*"
+    r"|<[a-z _-]+>|\[?(?:REDACTED|redacted|FILTERED)(?:-[0-9a-f]{8})?\]?"
 )
 _PATH = re.compile(r"(?:/[a-z0-9._-]+){2,}/?")
+_LABEL_KEY = re.compile(r"(?:[a-z0-9-]++\.)++[a-z]++/[\w.-]++")
 _NUMBER = re.compile(r"-?\d{1,6}(?:\.\d+)?[a-zA-Z]{0,2}")
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14}|[a-z]\d{1,2}[a-z]?|\d{1,5})")
 _SEPARATOR = re.compile(r"[-_./:, ]+")
@@ -116,7 +117,7 @@ def is_plain(value: str) -> bool:
 def looks_generated(value: str) -> bool:
     if len(value) < 8 or len(value.split(maxsplit=1)) > 1 or value[0] in "{[" or "://" in value:
         return False
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", value)
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]{2})", " ", value)
     return not is_plain(words) and not value.replace(".", "").isdigit()
 
 
@@ -131,4 +132,6 @@ def is_credential(risk: Risk, value: str, names: Container[str]) -> bool:
         return True
     if _NUMBER.fullmatch(value) or all(part in names for part in value.split("/", 1)):
         return False
-    return value.lower() not in COMMON_WORDS if risk is Risk.TOKEN else looks_generated(value)
+    if risk is Risk.TOKEN:
+        return value.lower() not in COMMON_WORDS
+    return len(value) >= 12 and looks_generated(value) and not _LABEL_KEY.fullmatch(value)

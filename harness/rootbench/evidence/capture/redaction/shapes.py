@@ -1,9 +1,9 @@
 """Credentials that their form gives away. A repeat is bounded or consumes what it scans: time is linear."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from rootbench.evidence.capture.redaction.names import Risk, is_credential, looks_generated
+from rootbench.evidence.capture.redaction.names import Risk, is_credential
 
 Span = tuple[int, int]
 
@@ -34,7 +34,7 @@ _SHAPES = [
     (("@tcp(", "@unix("), r"(?<=\w):(?P<it>[^\s:\"']{1,128})@(?:tcp|unix)\(", Risk.PASSWORD),
     (("jdbc:oracle",), r"jdbc:oracle:\w{1,8}:\w{1,64}/(?P<it>[^\s@]{1,128}+)@", Risk.PASSWORD),
     ((":5432:", ":*:"), r"(?m)^[ \t]*+[\w.*-]++:(?:5432|\*):[\w*-]++:[\w*-]++:(?P<it>\S++)$", Risk.PASSWORD),
-    (("bearer",), r"(?i:bearer)(?: |%20)(?P<it>[\w.~+/=-]{8,}+)", Risk.POSSIBLE),
+    (("bearer",), r"(?i:bearer)(?: |%20)(?![a-z]{1,16}\.?(?![\w.-]))(?P<it>[\w.~+/=-]{8,}+)", Risk.TOKEN),
     (("basic ",), r"Basic (?P<it>[A-Za-z0-9+/]{12,}+={0,2})", Risk.POSSIBLE),
     (("eyj",), r"(?<![\w-])(?P<it>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w.-]*+)", Risk.PASSWORD),
     (("akia", "asia"), r"\b(?P<it>(?:AKIA|ASIA)[A-Z0-9]{16})\b", Risk.PASSWORD),
@@ -58,7 +58,7 @@ _SHAPES = [
     ),
     (
         ("sk-", "k_live_", "k_test_", "whsec_", "npm_", "hf_", "pypi-", "dckr_pat_"),
-        r"(?<![\w-])(?P<it>(?:sk-|[sr]k_(?:live|test)_|whsec_|npm_|hf_|pypi-|dckr_pat_)[\w-]{20,}+)",
+        r"(?<![\w-])(?P<it>(?:sk-|[sr]k_(?:live|test)_|whsec_|npm_|hf_|pypi-Ag|dckr_pat_)[\w-]{20,}+)",
         Risk.POSSIBLE,
     ),
     (("sg.",), r"\b(?P<it>SG\.[\w-]{16,32}+\.[\w-]{32,}+)", Risk.PASSWORD),
@@ -85,10 +85,9 @@ _SHAPES = [
 ]
 
 
-def shaped_credentials(text: str, lowered: str) -> Iterator[Span]:
+def shaped_credentials(text: str, lowered: str, names: Container[str]) -> Iterator[Span]:
     for hints, pattern, risk in _SHAPES:
         if any(hint in lowered for hint in hints):
             for match in re.finditer(pattern, text):
-                found = match["it"]
-                if looks_generated(found) if risk is Risk.POSSIBLE else is_credential(risk, found, ()):
+                if is_credential(risk, match["it"], names):
                     yield match.span("it")

@@ -42,8 +42,6 @@ def _rewrite_map(data: dict[str, Any], visit: Visit, risk: Risk) -> dict[str, An
             copy[key] = {name: rewrite(held, visit, Risk.PASSWORD) for name, held in value.items()}
         elif key == "args" and isinstance(value, list) and isinstance(data.get("command"), list):
             copy[key] = _rewrite_list(value, visit, Risk.NONE, data["command"])
-        elif key == "key" and ("name" in data or "path" in data or "operator" in data or "value" in data):
-            copy[key] = rewrite(value, visit)  # It picks an entry of a Secret, a ConfigMap or the labels.
         else:
             copy[key] = rewrite(value, visit, risk if key in _INHERITING else risk_of(key))
     return copy
