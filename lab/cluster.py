@@ -136,8 +136,7 @@ def running(folder: Path, nodes: int = 1, holding: Sequence[images.Image] = ()) 
 
 def start(folder: Path, nodes: int = 1, holding: Sequence[images.Image] = (), tied: bool = False) -> Cluster:
     """Boot a cluster in a new folder, whose nodes hold the given images or else the bare ones."""
-    if lack := missing():
-        raise RootbenchError(f"the lab needs {lack}")
+    host.require()
     if not 1 <= nodes <= MAX_NODES:
         raise RootbenchError(f"a cluster has 1 to {MAX_NODES} nodes, not {nodes}")
     if folder.exists():

@@ -11,6 +11,7 @@ from rootbench.errors import RootbenchError
 
 LAB = Path(__file__).resolve().parent
 BUILD = LAB.parent / ".build" / "lab"
+LABS = BUILD / "labs"
 TOOLS = BUILD / "tools" / "bin"
 CGROUPS = Path("/sys/fs/cgroup")
 CONTROLLERS = frozenset("cpu cpuacct cpuset memory devices freezer blkio pids name=systemd".split())  # noqa: SIM905
@@ -42,6 +43,11 @@ def missing() -> str | None:
     if not (programs and (BUILD / "tools.done").exists() and (BUILD / "base.done").exists()):
         return "the programs that lab/install.sh installs"
     return None
+
+
+def require() -> None:
+    if lack := missing():
+        raise RootbenchError(f"the lab needs {lack}")
 
 
 def output_of(command: Sequence[str], env: dict[str, str], stdin: str = "", timeout: float = 120) -> str:

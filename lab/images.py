@@ -1,4 +1,4 @@
-"""Container images without a registry: written as an OCI archive, unpacked once, and linked into each node."""
+"""Container images with no registry: an OCI archive, unpacked once and linked into each node."""
 
 import hashlib
 import io

@@ -1,0 +1,16 @@
+"""`python -m lab.daemons NAME KUBECONFIG`, which `Cluster.spawn` runs."""
+
+import sys
+from pathlib import Path
+
+from lab.daemons import customers, network, object_state
+from lab.daemons.api import Api
+
+if __name__ == "__main__":
+    api = Api.of(Path(sys.argv[2]))
+    daemons = {
+        "customers": customers.arrive,
+        "network": lambda: network.control(api),
+        "object-state": lambda: object_state.serve(api),
+    }
+    daemons[sys.argv[1]]()

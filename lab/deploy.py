@@ -1,0 +1,100 @@
+"""Put the shop, its customers and Prometheus on a bare cluster."""
+
+import json
+import random
+import shutil
+import sys
+from collections.abc import Sequence
+
+from lab import host, manifest
+from lab.cluster import Cluster
+from lab.merging import Object, merge
+
+START_SECONDS = 240
+FAILING = "report-builder"
+"""The workload that never becomes available."""
+
+
+def deploy(cluster: Cluster, seed: str) -> list[Object]:
+    """Returns the objects as they were sent. `seed` decides which workloads have how much history."""
+    user = manifest.postgres_user()
+    platform, shop = (manifest.objects(part, user) for part in (manifest.PLATFORM, manifest.APPLICATIONS))
+    workloads = [item for item in shop if item["kind"] == "Deployment"]
+    _send(cluster, platform + [item for item in shop if item not in workloads])
+    _write_history(cluster, workloads, random.Random(seed))
+    _start_monitoring(cluster)
+    # nginx looks its upstream up as it starts, so DNS comes first.
+    await_rollouts(cluster)
+    _send(cluster, workloads)
+    await_rollouts(cluster)
+    _spawn(cluster, "customers")
+    return platform + shop
+
+
+def await_rollouts(cluster: Cluster, seconds: float = START_SECONDS, sparing: Sequence[str] = ()) -> None:
+    """Wait until each Deployment that is not spared runs its latest template alone."""
+
+    def obstacle() -> str | None:
+        late = [
+            item["metadata"]["name"]
+            for item in _deployments(cluster)
+            if item["metadata"]["name"] not in (FAILING, *sparing) and not _rolled_out(item)
+        ]
+        return f"these Deployments have not rolled out: {', '.join(late)}" if late else None
+
+    host.wait_until(obstacle, seconds, every=1.5)
+
+
+def _deployments(cluster: Cluster) -> list[Object]:
+    return list(json.loads(cluster.kubectl("get", "--raw", "/apis/apps/v1/deployments"))["items"])
+
+
+def _rolled_out(deployment: Object) -> bool:
+    status = deployment["status"]
+    counts = {status.get(count, 0) for count in ("replicas", "updatedReplicas", "availableReplicas")}
+    observed = status.get("observedGeneration") == deployment["metadata"]["generation"]
+    return observed and counts == {deployment["spec"]["replicas"]}
+
+
+def _send(cluster: Cluster, items: Sequence[Object]) -> None:
+    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
+    cluster.kubectl(
+        "apply", "--server-side", "--validate=false", "--field-manager=helm", "-f-", stdin=listing
+    )
+
+
+def _write_history(cluster: Cluster, workloads: Sequence[Object], dice: random.Random) -> None:
+    """Roll out earlier revisions with no replicas, which leaves their ReplicaSets and costs no CPU."""
+
+    def earlier(item: Object, memory: bool) -> Object:
+        container = item["spec"]["template"]["spec"]["containers"][0]
+        change = {
+            "name": container["name"],
+            "image": container["image"].replace(manifest.RELEASE, manifest.EARLIER),
+        }
+        if memory:
+            change["resources"] = {"limits": {"memory": "512Mi"}}
+        return merge(item, {"spec": {"replicas": 0, "template": {"spec": {"containers": [change]}}}})
+
+    for memory, items in ((True, dice.sample(workloads, len(workloads) // 2)), (False, workloads)):
+        _send(cluster, [earlier(item, memory) for item in items])
+        await_rollouts(cluster, sparing=("coredns", "collector"))
+
+
+def _start_monitoring(cluster: Cluster) -> None:
+    for settings in (host.LAB / "monitoring").iterdir():
+        shutil.copy(settings, cluster.folder)
+    cluster.spawn(
+        "prometheus",
+        "prometheus",
+        f"--config.file={cluster.folder}/prometheus.yaml",
+        f"--storage.tsdb.path={cluster.folder}/prometheus",
+        "--web.listen-address=127.0.0.1:9090",
+        "--web.external-url=http://prometheus.monitoring:9090",
+    )
+    _spawn(cluster, "object-state")
+    _spawn(cluster, "network")
+
+
+def _spawn(cluster: Cluster, daemon: str) -> None:
+    cluster.spawn(daemon, sys.executable, "-m", "lab.daemons", daemon, str(cluster.kubeconfig))

@@ -1,0 +1,79 @@
+"""The shop's images and objects."""
+
+import secrets
+import tarfile
+from pathlib import Path
+
+import jinja2
+
+from lab import host
+from lab.daemons.customers import GATEWAY
+from lab.images import Image, bare_images
+from lab.merging import Object
+from rootbench.documents import parse_yaml, read_yaml
+from rootbench.entity import Entity
+from rootbench.errors import RootbenchError
+
+FOLDER = host.LAB / "manifests"
+ROOT = host.BUILD / "shop.tar"
+REGISTRY = "registry.shop.internal"
+EARLIER, RELEASE, NEXT = "2.3.0", "2.4.0", "2.4.1"
+NODES = ("worker-1", "worker-2", "worker-3")
+NAMESPACES = ("shop", "analytics", "monitoring", "kube-system")
+PLATFORM = ("platform",)
+APPLICATIONS = ("stores", "services", "analytics")
+
+
+def entity_of(item: Object) -> Entity:
+    return Entity.of(item["metadata"].get("namespace"), item["kind"], item["metadata"]["name"])
+
+
+def services() -> dict[str, Object]:
+    return read_yaml(FOLDER / "services.yaml", dict[str, Object])
+
+
+def objects(templates: tuple[str, ...], postgres_user: int) -> list[Object]:
+    """The objects of the named templates, with new passwords."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    values = {
+        "services": services(),
+        "registry": REGISTRY,
+        "release": RELEASE,
+        "gateway": GATEWAY,
+        "postgres_user": postgres_user,
+        "password": lambda: secrets.token_hex(12),
+    }
+    texts = [environment.get_template(f"{name}.yaml.j2").render(values) for name in templates]
+    return [item for text in texts for item in parse_yaml(text)]
+
+
+def postgres_user() -> int:
+    """The id that Debian gave that user in the image."""
+    with tarfile.open(ROOT) as root:
+        passwd = root.extractfile(next(member for member in root if member.name == "./etc/passwd"))
+        lines = passwd.read().decode().splitlines() if passwd else []
+    return next(int(line.split(":")[2]) for line in lines if line.startswith("postgres:"))
+
+
+def images() -> list[Image]:
+    if not (host.BUILD / "shop.done").exists():
+        raise RootbenchError("the shop's image is missing: run `lab/install.sh shop`")
+    source = host.LAB / "shop"
+    code = tuple((f"app/shop/{path.relative_to(source)}", path) for path in sorted(source.rglob("*.py")))
+
+    def image(name: str, version: str, files: tuple[tuple[str, Path], ...] = code) -> Image:
+        env = ("PYTHONPATH=/app", "PYTHONUNBUFFERED=1", "LANG=C.UTF-8", f"APP_VERSION={version}")
+        return Image(f"{REGISTRY}/{name}:{version}", ROOT, ("sleep", "infinity"), files, env)
+
+    released = [*services(), "gateway", "dashboards", "report-builder", "batch"]
+    return [
+        *bare_images(ROOT),
+        *(image(name, version) for name in released for version in (EARLIER, RELEASE, NEXT)),
+        *(image(name, "stable") for name in ("postgres", "redis", "nats", "collector")),
+        image("coredns", "stable", (("usr/local/bin/coredns", host.TOOLS / "coredns"),)),
+    ]

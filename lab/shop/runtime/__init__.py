@@ -1,0 +1,1 @@
+"""What every service shares: flags, telemetry, an HTTP server and clients."""

@@ -1,0 +1,1 @@
+"""One module a service, each with a `main` that takes its `Service`."""

@@ -1,0 +1,1 @@
+"""Programs that run beside the services: batch jobs and the trace collector."""

@@ -1,0 +1,33 @@
+split: test
+difficulty: medium
+family: chaos
+mechanism: packet-loss-to-a-store
+key: [[shop/Experiment/drill-29]]
+victims: [shop/Deployment/cart, shop/Deployment/redis, shop/Deployment/checkout, shop/Deployment/frontend]
+decoys: [shop/Experiment/drill-30, shop/NetworkPolicy/redis-ingress, shop/ConfigMap/cart-flags]
+alerts:
+  expected: [HighErrorRate/cart, HighLatency/cart, HighErrorRate/frontend, HighLatency/frontend]
+  possible: [HighErrorRate/checkout, HighLatency/checkout]
+steps:
+  faults:
+    - create:
+        apiVersion: chaos.shop.internal/v1
+        kind: Experiment
+        metadata: {namespace: shop, name: drill-29}
+        spec: {action: packet-loss, percent: 70, selector: {app: cart}, peers: {tier: data}}
+  decoys:
+    - {flags: cart, set: {max_items: "50"}}
+    - create:
+        apiVersion: chaos.shop.internal/v1
+        kind: Experiment
+        metadata: {namespace: shop, name: drill-30}
+        spec: {action: packet-loss, percent: 90, selector: {app: cart}, peers: {tier: browse}}
+    - create:
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        metadata: {namespace: shop, name: redis-ingress}
+        spec:
+          podSelector: {matchLabels: {app: redis}}
+          ingress:
+            - from: [{podSelector: {matchExpressions: [{key: app, operator: In, values: [cart, catalog]}]}}]
+              ports: [{port: 6379}]
