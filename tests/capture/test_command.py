@@ -96,6 +96,19 @@ def test_a_list_survives_throttling_and_an_expired_page(kubeconfig, replies, tmp
     assert [item["metadata"]["name"] for item in bodies(tmp_path / "out" / format.OBJECTS)] == ["a", "b"]
 
 
+def test_a_container_that_waits_to_restart_is_logged_once_and_whatever_the_window(
+    kubeconfig, replies, tmp_path
+):
+    crashing = pod("a")
+    (status,) = crashing["status"]["containerStatuses"]
+    status.update(restartCount=3, state={"waiting": {}}, lastState={"terminated": {}})
+    replies[PODS] = 200, {"items": [crashing]}
+    replies[LOG] = lambda query: (200, b"" if "sinceTime" in query else b"2020-01-01T00:00:00Z panic\n")
+    capture(Sources(kubeconfig), tmp_path / "out")
+    (row,) = rows(tmp_path / "out" / format.LOGS)
+    assert row["Body"] == "panic" and "'k8s.container.restart_count': '3'" in row["ResourceAttributes"]
+
+
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [

@@ -113,7 +113,8 @@ def _logs_of(objects: list[Object]) -> Iterator[_Log]:
             state, count = status.get("state", {}), status.get("restartCount", 0)
             ran_before = "terminated" in status.get("lastState", {})
             place = (namespace, name, status["name"], node or "", workload)
-            if ran_before and count:
+            # While a container waits to restart, its previous log is its current one over again.
+            if ran_before and count and "waiting" not in state:
                 yield _Log(*place, count - 1, previous=True, running=False)
             if ran_before or "running" in state or "terminated" in state:
                 yield _Log(*place, count, previous=False, running="running" in state)
