@@ -19,7 +19,9 @@ def answer(store: Store, request: Request) -> Reply:
         return discovery.group(store, request, path[1])
     if path[:1] == ["apis"]:
         return _in_version(store, request, f"{path[1]}/{path[2]}", path[3:])
-    raise ApiError(403, "the snapshot holds objects, events and logs, but not this endpoint")
+    refusal = ApiError(403, "the snapshot holds objects, events and logs, but no schemas or other endpoints")
+    # `kubectl explain` hides an error's message, but shows a warning.
+    return refusal.reply().warning(str(refusal)) if path[:1] == ["openapi"] else refusal.reply()
 
 
 def _in_version(store: Store, request: Request, api_version: str, path: list[str]) -> Reply:
@@ -56,6 +58,8 @@ def _list(store: Store, request: Request, resource: Resource, namespace: str) ->
         and fields(item)
     ]
     if _wants_table(request):
+        if resource.kind == "FlowSchema":
+            items.sort(key=lambda item: get(item, "spec.matchingPrecedence", 0))
         return _found(store, request, resource, _table(store, request, resource, items))
     listing = {
         "kind": f"{resource.kind}List",
@@ -98,9 +102,12 @@ def _table(store: Store, request: Request, resource: Resource, items: list[Objec
 
 
 def _found(store: Store, request: Request, resource: Resource, document: Object) -> Reply:
+    warnings = []
     # Without this, "No resources found" would pass for a fact about the cluster.
     unrecorded = [resource.group, resource.kind] in store.cluster["unrecorded"]
     if unrecorded and request.command in ("kubectl get", "kubectl rollout history"):
-        warning = f'299 - "{resource.qualified_name} were not recorded in this snapshot"'
-        return Reply(encode(document), headers=(("Warning", ascii(warning)[1:-1]),))
-    return Reply(encode(document))
+        warnings.append(f"{resource.qualified_name} were not recorded in this snapshot")
+    minor = str(get(store.cluster, "version.minor", "")).rstrip("+")
+    if resource.qualified_name == "endpoints" and minor.isdecimal() and int(minor) >= 33:
+        warnings.append("v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice")
+    return Reply(encode(document)).warning(*warnings)

@@ -33,7 +33,11 @@ def read(store: Store, request: Request, pod: Object) -> Reply:
     files = [file for wanted in names for file in files if file.container == wanted]
     span = _run(pod, container, files, request.switch("previous"))
     if span is None:
-        return Reply(b"", "text/plain")
+        # Silence is evidence only if it was the container's.
+        doubts = (
+            [] if files or store.cluster["all_logs"] else ["this container's log may not have been recorded"]
+        )
+        return Reply(b"", "text/plain").warning(*doubts)
     seconds = request.number("sinceSeconds")
     since = store.end - seconds if seconds else clock.parse(request.query.get("sinceTime")) or 0
     span = span._replace(since=max(span.since, since))

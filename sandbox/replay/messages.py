@@ -35,6 +35,10 @@ class Reply(NamedTuple):
     code: int = 200
     headers: tuple[tuple[str, str], ...] = ()
 
+    def warning(self, *texts: str) -> Reply:
+        """The same reply, with lines that kubectl prints on standard error."""
+        return self._replace(headers=tuple(("Warning", f"299 - {json.dumps(text)}") for text in texts))
+
 
 def encode(data: Object) -> bytes:
     return json.dumps(data, separators=(",", ":")).encode()

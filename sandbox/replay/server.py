@@ -12,6 +12,7 @@ from socketserver import BaseServer
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from replay import access
 from replay.api import answer
 from replay.messages import ApiError, Reply, Request
 from replay.store import Store
@@ -88,6 +89,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.close_connection = True
         length = self.headers.get("Content-Length", "0")
         body = self.rfile.read(min(int(length), MAX_BODY_BYTES)) if length.isdecimal() else b""
+        if self.path.startswith(access.PATH) and self.command == "POST":
+            groups = self.headers.get_all("Impersonate-Group", [])
+            subject = access.Subject(self.headers.get("Impersonate-User", ""), groups)
+            return access.review(
+                self.server.store, urlsplit(self.path).path.rpartition("/")[2], body, subject
+            )
         if self.path != "/recorded" or not os.path.exists(self.server.recording):
             raise ApiError(403, "this is a read-only snapshot of the cluster")
         from replay.recorded import Recording  # Most snapshots never need it.

@@ -38,13 +38,20 @@ def unpack(archive: Path, target: Path) -> Path:
     target.mkdir()
     try:
         _extract(archive, target)
+        folder = _snapshot_in(target)
     except (EOFError, OSError, RecursionError, ValueError, lzma.LZMAError, tarfile.TarError) as error:
         shutil.rmtree(target)
         reason = "it is truncated" if isinstance(error, EOFError) else error
         raise RootbenchError(f"{archive} cannot be read as a .tar.xz snapshot: {reason}") from error
+    return folder
+
+
+def _snapshot_in(target: Path) -> Path:
     children = list(target.iterdir())
-    wrapped = len(children) == 1 and children[0].is_dir() and not evidence_files(target, EVIDENCE)
-    return children[0] if wrapped else target
+    for folder in [target, *children] if len(children) == 1 else [target]:
+        if evidence_files(folder, EVIDENCE):
+            return folder
+    raise ValueError("it has no evidence at its top, or in a single folder there")
 
 
 class _BoundedStream(lzma.LZMAFile):

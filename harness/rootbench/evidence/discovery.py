@@ -1,6 +1,7 @@
 """API discovery: the cluster's own where it was captured, and otherwise worked out from the objects."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
@@ -90,17 +91,31 @@ class Discovery(BaseModel):
         return True
 
 
-def discover(folder: Path, objects: Sequence[Object], events: Sequence[Object]) -> Discovery:
-    captured = (folder / DISCOVERY).exists()
-    discovery = read_json(folder / DISCOVERY, Discovery) if captured else _built_in(objects)
-    recorded = {(api_group(item), item["kind"]) for item in objects}
-    unrecorded = [] if captured else discovery.unrecorded
-    if not captured:
-        for api_version, resource in _named_kinds(objects, events):
-            if discovery.add(api_version, resource):
-                unrecorded.append((api_version.rpartition("/")[0], resource.kind))
-    discovery.unrecorded = [kind for kind in unrecorded if kind not in recorded]
+def discover(
+    folder: Path, objects: Sequence[Object], events: Sequence[Object], absent: Sequence[str]
+) -> Discovery:
+    """`absent` is the manifest's account of what could not be captured."""
+    if (folder / DISCOVERY).exists():
+        discovery = read_json(folder / DISCOVERY, Discovery)
+        doubtful = list(_not_listed(discovery, absent))
+    else:
+        discovery = _built_in(objects)
+        doubtful = discovery.unrecorded + [
+            (api_version.rpartition("/")[0], resource.kind)
+            for api_version, resource in _named_kinds(objects, events)
+            if discovery.add(api_version, resource)
+        ]
+    recorded = {(api_group(item), item["kind"]) for item in (*objects, *events)}
+    discovery.unrecorded = [kind for kind in doubtful if kind not in recorded]
     return discovery
+
+
+def _not_listed(discovery: Discovery, absent: Sequence[str]) -> Iterator[tuple[str, str]]:
+    sentences = [sentence for sentence in absent if re.search(r"\b[Ll]ist(ing)?\b", sentence)]
+    named = {word.strip(".,:") for sentence in sentences for word in sentence.split()}
+    for api_version, listed in discovery.resources.items():
+        group = api_version.rpartition("/")[0]
+        yield from ((group, it.kind) for it in listed.resources if f"{it.name}.{group}".rstrip(".") in named)
 
 
 def _built_in(objects: Sequence[Object]) -> Discovery:

@@ -1,9 +1,10 @@
 """The snapshot format: ITBench's files, plus a manifest, a topology and the cluster's API discovery."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+if TYPE_CHECKING:
+    from rootbench.evidence.manifest import Manifest as Manifest
 
 MANIFEST = "snapshot.json"
 TOPOLOGY = "topology.json"
@@ -87,16 +88,13 @@ POD_METRIC_COLUMNS = ("metric_name", "timestamp", "value", "pod_name", "namespac
 NODE_METRIC_COLUMNS = ("metric_name", "timestamp", "value", "node_name", "namespace", "tags")
 
 
-class Manifest(BaseModel):
-    """snapshot.json. ITBench's snapshots have none."""
+def __getattr__(name: str) -> object:
+    """`Manifest` is imported on first use: pydantic takes longer to load than a cached snapshot to stage."""
+    if name != "Manifest":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from rootbench.evidence.manifest import Manifest
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    format: Literal[1] = 1
-    start: AwareDatetime
-    end: AwareDatetime
-    namespace: str = Field("default", description="kubectl's default namespace")
-    absent: list[str] = Field([], description="What could not be captured, a sentence each")
+    return Manifest
 
 
 def metrics_file(subject: Literal["pod", "service", "node"], name: str) -> str:

@@ -23,7 +23,8 @@ _SELECT = f"""
         coalesce(ServiceName, '') AS service,
         coalesce(Timestamp::TIMESTAMP_NS, error('a record has no Timestamp')) AS time,
         CASE WHEN restarts IS NOT NULL THEN coalesce(Body, '')
-            ELSE concat_ws(' ', SeverityText, Body, nullif(LogAttributes, '{{}}')) END AS message
+            ELSE concat_ws(' ', SeverityText, rtrim(Body, chr(10)), nullif(LogAttributes, '{{}}'))
+        END AS message
     FROM source
 """
 _RECORDS = """

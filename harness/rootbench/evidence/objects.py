@@ -18,6 +18,8 @@ Object = dict[str, Any]
 # ITBench lists every five minutes, and the rows of one listing arrive over some seconds.
 _LISTING_SPREAD = timedelta(minutes=2)
 _NEVER_EMPTY = frozenset({"ConfigMap", "Deployment", "Namespace", "Node", "Pod", "Service"})
+# Most objects are the same in every listing, and need parsing only once.
+_DISTINCT_BODIES = "SELECT max(rowid) + 1, max(time), body FROM bodies GROUP BY body ORDER BY 2, 1"
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,10 @@ def read_objects(tables: Tables, folder: Path) -> Objects:
 
 
 def bodies(tables: Tables, path: Path) -> Iterator[tuple[datetime, Object]]:
-    """The objects in a table's Body column, oldest first, whether bare or inside a watch record."""
+    """Each object in a table's Body column with the last time that it appears, oldest first."""
     select = "SELECT Timestamp::TIMESTAMP AS time, coalesce(Body, '') AS body FROM source"
     tables.load(path, "bodies", select, ("Timestamp", "Body"))
-    for number, time, body in tables.rows("SELECT rowid + 1, time, body FROM bodies ORDER BY time, rowid"):
+    for number, time, body in tables.rows(_DISTINCT_BODIES):
         try:
             item = json.loads(body)
         except (ValueError, RecursionError) as error:

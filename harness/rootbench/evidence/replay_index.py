@@ -9,8 +9,9 @@ from pathlib import Path
 from rootbench.documents import read_json
 from rootbench.evidence.discovery import discover
 from rootbench.evidence.events import Events, in_events_api
-from rootbench.evidence.format import DISCOVERY, MANIFEST, Manifest
+from rootbench.evidence.format import DISCOVERY, MANIFEST
 from rootbench.evidence.logfiles import LogFile
+from rootbench.evidence.manifest import Manifest
 from rootbench.evidence.objects import Object, Objects, api_group, entries, mapping, text
 
 SERVER = "http://127.0.0.1:8080"
@@ -34,21 +35,24 @@ def write_index(
     kinds = {item["kind"] for item in objects.ever}
     if "Pod" not in kinds:
         items += _pods_known_from(logs)
+    if "Namespace" not in kinds:
+        items += _namespaces_known_from(items)
     if "EndpointSlice" not in kinds and not (folder / DISCOVERY).exists():
         items += [part for item in objects.current if item["kind"] == "Endpoints" for part in _slices(item)]
 
     if (folder / MANIFEST).exists():
         manifest = read_json(folder / MANIFEST, Manifest)
-        end, namespace = manifest.end, manifest.namespace
+        end, namespace, absent = manifest.end, manifest.namespace, manifest.absent
     else:
         times = [objects.listed, events.last_arrival, *(file.last for file in logs)]
         end = max(filter(None, times), default=datetime.fromtimestamp(0, UTC))
-        namespace = _busiest_namespace(items, logs)
+        namespace, absent = _busiest_namespace(items, logs), []
 
-    discovery = discover(folder, objects.current, events.items).model_dump(exclude_none=True)
-    _write(
-        index / "cluster.json", {"end": end.timestamp(), "files": _write_objects(index, items), **discovery}
-    )
+    discovery = discover(folder, objects.current, events.items, absent).model_dump(exclude_none=True)
+    # ITBench has only the logs that applications sent through an SDK.
+    all_logs = (folder / MANIFEST).exists() and not any(line.startswith("Logs") for line in absent)
+    facts = {"end": end.timestamp(), "all_logs": all_logs, "files": _write_objects(index, items)}
+    _write(index / "cluster.json", facts | discovery)
     streams = defaultdict(list)
     for file in logs:
         streams[f"{file.namespace}/{file.pod}"].append([file.container, file.restarts, file.path])
@@ -100,6 +104,12 @@ def _pods_known_from(logs: Iterable[LogFile]) -> Iterator[Object]:
             "spec": {"containers": [{"name": container} for container in names]},
             "status": {"phase": "Unknown", "message": "The snapshot has this pod's logs, but not the pod."},
         }
+
+
+def _namespaces_known_from(items: Iterable[Object]) -> list[Object]:
+    """Otherwise kubectl would blame a mistyped name on its namespace."""
+    names = {text(item, "metadata", "namespace") for item in items} - {""}
+    return [{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}} for name in names]
 
 
 def _slices(endpoints: Object) -> Iterator[Object]:

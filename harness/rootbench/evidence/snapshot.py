@@ -7,7 +7,7 @@ from rootbench.errors import RootbenchError
 from rootbench.evidence.format import ALERTS, EVIDENCE
 from rootbench.evidence.staging import Staged, evidence_files, link, stage_once
 
-RECIPE = "snapshot 1"
+RECIPE = "snapshot 4"
 
 
 def stage(source: Path) -> Staged:
@@ -33,7 +33,7 @@ def _placed(folder: Path) -> dict[str, Path]:
 
 
 def _build(staged: Staged, source: Path, files: dict[str, Path]) -> None:
-    from rootbench.evidence.derive import derive  # Imports duckdb, which a cached snapshot does not need.
+    from rootbench.evidence.derive import derive  # A cached snapshot needs none of what this imports.
 
     for name, path in files.items():
         link(path, staged.snapshot / name)

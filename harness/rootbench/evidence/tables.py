@@ -7,11 +7,12 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import duckdb
+from typing import TYPE_CHECKING, Any
 
 from rootbench.errors import RootbenchError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 MAX_RECORD_BYTES = 16 * 2**20
 _MAX_HEADER_BYTES = 2**16
@@ -25,7 +26,7 @@ _SETTINGS = {
 
 
 class Tables:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def __init__(self, connection: "DuckDBPyConnection") -> None:
         self._connection = connection
 
     def load(
@@ -46,25 +47,22 @@ class Tables:
             for name in (*needs, *may)
         )
         rows = _scan(path, len(header), newline) if header else "(SELECT 1 WHERE false)"
-        try:
+        with _explained(f"{path.name} is not a readable table"):
             self._connection.execute(
                 f"CREATE OR REPLACE TABLE {table} AS WITH source AS (SELECT {columns} FROM {rows}) {select}"
             )
-        except duckdb.Error as error:
-            raise RootbenchError(f"{path.name} is not a readable table: {_reason(error)}") from error
 
     def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
-        try:
-            with self._connection.cursor() as cursor:
-                cursor.execute(query)
-                while batch := cursor.fetchmany(512):
-                    yield from batch
-        except duckdb.Error as error:
-            raise RootbenchError(f"the tables cannot be read: {_reason(error)}") from error
+        with _explained("the tables cannot be read"), self._connection.cursor() as cursor:
+            cursor.execute(query)
+            while batch := cursor.fetchmany(512):
+                yield from batch
 
 
 @contextmanager
 def open_tables() -> Iterator[Tables]:
+    import duckdb
+
     with (
         tempfile.TemporaryDirectory(prefix="rootbench-") as spill,
         duckdb.connect(config={**_SETTINGS, "temp_directory": spill}) as connection,
@@ -106,7 +104,17 @@ def _scan(path: Path, width: int, newline: str) -> str:
         max_line_size = {MAX_RECORD_BYTES}, buffer_size = {2 * MAX_RECORD_BYTES})"""
 
 
-def _reason(error: duckdb.Error) -> str:
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    import duckdb
+
+    try:
+        yield
+    except duckdb.Error as error:
+        raise RootbenchError(f"{what}: {_reason(error)}") from error
+
+
+def _reason(error: Exception) -> str:
     """duckdb's message without the record that it quotes and its advice on reader options."""
     lines = re.split(r"\n\s*(?:Possible|LINE \d|file = )", str(error))[0].strip().splitlines()
     kept = lines[:1] + [line for line in lines[1:][-1:] if not line.startswith("Original Line")]

@@ -2,8 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from rootbench.entity import Entity
 from rootbench.evidence.format import TOPOLOGY, TRACES
@@ -20,7 +21,12 @@ from rootbench.evidence.objects import (
 from rootbench.evidence.tables import Tables, attribute, open_tables
 from rootbench.inventory import Inventory
 
-Edge = tuple[Entity, str, Entity]
+
+class Edge(NamedTuple):
+    source: Entity
+    target: Entity
+    relation: Literal["calls", "owns", "selects", "runs-on", "uses"]
+
 
 _PEER = ", ".join(
     attribute("SpanAttributes", key) for key in ("server.address", "net.peer.name", "peer.service")
@@ -69,9 +75,16 @@ def write_topology(folder: Path) -> None:
 
 
 def derive_topology(tables: Tables, folder: Path, objects: Sequence[Object], inventory: Inventory) -> None:
-    edges = {*_calls(tables, folder, inventory), *_selections(objects), *_references(objects, inventory)}
+    write_edges(
+        folder, [*_calls(tables, folder, inventory), *_selections(objects), *_references(objects, inventory)]
+    )
+
+
+def write_edges(folder: Path, edges: Iterable[Edge]) -> None:
     lines = [
-        json.dumps({"from": str(a), "to": str(b), "relation": how}) for a, how, b in sorted(edges) if a != b
+        json.dumps({"from": str(source), "to": str(target), "relation": relation})
+        for source, target, relation in sorted(set(edges))
+        if source != target
     ]
     # One edge a line, so that grep can answer questions about it.
     body = ",".join(f"\n  {line}" for line in lines)
@@ -83,12 +96,12 @@ def _calls(tables: Tables, folder: Path, inventory: Inventory) -> Iterator[Edge]
     tables.load(folder / TRACES, "spans", _SPANS, needs, ("SpanKind", "ResourceAttributes", "SpanAttributes"))
     for row in tables.rows(_CALLS):
         if (caller := _emitter(inventory, *row[:4])) and (callee := _emitter(inventory, *row[4:])):
-            yield caller, "calls", callee
+            yield Edge(caller, callee, "calls")
     for *origin, peer in tables.rows(_UNANSWERED):
         if caller := _emitter(inventory, *origin):
             name, namespace, *_ = [*str(peer).split(":")[0].split("."), caller.namespace]
             if (service := Entity.of(namespace, "Service", name)) in inventory:
-                yield caller, "calls", service
+                yield Edge(caller, service, "calls")
 
 
 def _emitter(
@@ -118,7 +131,9 @@ def _selections(objects: Sequence[Object]) -> Iterator[Edge]:
         if (selector := _pod_selector(item)) is not None:
             entity = entity_of(item)
             yield from (
-                (entity, "selects", pod) for pod, labels in pods[entity.namespace] if _fits(selector, labels)
+                Edge(entity, pod, "selects")
+                for pod, labels in pods[entity.namespace]
+                if _fits(selector, labels)
             )
 
 
@@ -143,14 +158,14 @@ def _fits(selector: Object, labels: Object) -> bool:
 def _references(objects: Sequence[Object], inventory: Inventory) -> Iterator[Edge]:
     for item in objects:
         entity, spec = entity_of(item), mapping(item, "spec")
-        yield from ((owner, "owns", entity) for owner in owners_of(item))
+        yield from (Edge(owner, entity, "owns") for owner in owners_of(item))
         if item["kind"] == "Pod" and (node := text(spec, "nodeName")):
-            yield entity, "runs-on", Entity.of(None, "Node", node)
+            yield Edge(entity, Entity.of(None, "Node", node), "runs-on")
         if text(target := mapping(spec, "scaleTargetRef"), "kind") and text(target, "name"):
-            yield entity, "selects", Entity.of(entity.namespace, target["kind"], target["name"])
+            yield Edge(entity, Entity.of(entity.namespace, target["kind"], target["name"]), "selects")
         for kind, name in _used(item):
             if name and (kind, name) not in _UBIQUITOUS:
-                yield inventory.workload(entity), "uses", Entity.of(entity.namespace, kind, name)
+                yield Edge(inventory.workload(entity), Entity.of(entity.namespace, kind, name), "uses")
 
 
 def _used(item: Object) -> Iterator[tuple[str, str]]:

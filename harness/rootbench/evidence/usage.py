@@ -86,6 +86,8 @@ def _usages(tables: Tables, path: Path, subject: str, namespace: str) -> dict[st
 def _without_stopped(item: Object, usages: dict[str, _Usage]) -> dict[str, _Usage]:
     statuses = entries(item, "status", "containerStatuses") + entries(item, "status", "initContainerStatuses")
     stopped = {text(status, "name") for status in statuses if "running" not in mapping(status, "state")}
+    if statuses and len(stopped) == len(statuses):
+        return {}
     return {name: usage for name, usage in usages.items() if name not in stopped}
 
 

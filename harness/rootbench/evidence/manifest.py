@@ -1,0 +1,17 @@
+"""snapshot.json, which says when a snapshot was taken and what it lacks. ITBench's have none."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    start: AwareDatetime
+    end: AwareDatetime
+    namespace: str = "default"
+    """kubectl's default namespace."""
+    absent: list[str] = []
+    """What could not be captured, a sentence each."""
