@@ -112,10 +112,10 @@ class Cluster:
         """End every process of the cluster, and remove its cgroups and its folder."""
         if self.alive():
             os.kill(self.pid, signal.SIGKILL)
+            with suppress(ChildProcessError):
+                os.waitpid(self.pid, 0)
         groups = (self.folder / "cgroups").read_text().splitlines()
         host.wait_until(lambda: _remove_cgroups(groups), 60, every=0.2)
-        with suppress(ChildProcessError):
-            os.waitpid(self.pid, 0)
         shutil.rmtree(self.folder)
 
     def _namespace(self, kind: str) -> str:

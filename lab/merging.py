@@ -4,6 +4,9 @@ from typing import Any
 
 Object = dict[str, Any]
 
+SHARED = ("metadata", "labels", "annotations", "spec")
+"""Maps in which controllers keep entries too, and so are never removed whole."""
+
 
 def merge(base: Object, patch: Object) -> Object:
     """As a JSON merge patch, except that lists whose entries all have names are merged by name."""
@@ -25,10 +28,7 @@ def difference(old: Object, new: Object) -> Object:
     """The JSON merge patch from `old` to `new`. It leaves alone the keys that only the server knows."""
     patch: Object = {}
     for key in old.keys() - new.keys():
-        # Labels and annotations are shared with controllers, whose entries must stay.
-        patch[key] = (
-            difference(old[key], {}) if key in ("metadata", "labels", "annotations", "spec") else None
-        )
+        patch[key] = difference(old[key], {}) if key in SHARED else None
     for key, value in new.items():
         if key not in old or old[key] != value:
             both_maps = isinstance(value, dict) and isinstance(old.get(key), dict)

@@ -1,6 +1,7 @@
 """Record one scenario on a fresh lab: quiet, break, capture, prove, pack."""
 
 import secrets
+import shutil
 import sys
 import time
 from datetime import UTC, datetime
@@ -21,6 +22,7 @@ PREFIX = "recording-"
 BASELINE_SECONDS = 20
 QUIET_SECONDS = 150
 ALERT_SECONDS = 90
+CAPTURE_SECONDS = 45
 SECONDS_BETWEEN_STEPS = 1
 TRACES = "node1/log/otlp/traces.jsonl"
 
@@ -81,9 +83,16 @@ def _capture_incident(plan: Plan, world: World, monitor: Monitor, out: Path) -> 
     incident = observe("incident", key, True, since, firing)
 
     say(plan, f"capturing {listed(firing - STANDING)}")
-    absent = lab.call(capture, sources, out, [earlier]).absent
-    if absent:
-        raise RootbenchError(f"the capture is incomplete: {' '.join(absent)}")
+
+    def gaps() -> str | None:
+        """A pod that goes, or restarts, between the listing and the reading of its logs leaves one."""
+        if lab.kubectl("get", "pods", "-A", "-o", "jsonpath={.items[*].metadata.deletionTimestamp}"):
+            return "pods are still terminating"
+        shutil.rmtree(out, ignore_errors=True)
+        absent = lab.call(capture, sources, out, [earlier]).absent
+        return f"the capture is incomplete: {' '.join(absent)}" if absent else None
+
+    host.wait_until(gaps, CAPTURE_SECONDS)
     if strays := unexplained(monitor.fired_since(start), [*alerts.expected, *alerts.possible]):
         raise RootbenchError(f"the scenario does not explain {listed(strays)}")
     return [baseline, incident]

@@ -124,11 +124,11 @@ Change = Annotated[
 class Steps(Strict):
     faults: list[Change] = Field(min_length=1)
     """Each changes an object of the key."""
-    trigger: list[Change] = []
+    trigger: tuple[Change, ...] = ()
     """Harmless changes that set the faults off. With a trigger, the faults are older than the window."""
-    decoys: list[Change] = []
+    decoys: tuple[Change, ...] = ()
     """Harmless changes that look guilty in this incident."""
-    history: list[Change] = []
+    history: tuple[Change, ...] = ()
     """Harmless changes from before the window."""
     routine: int = Field(default=14, ge=0)
     """How many everyday changes to draw from routine.yaml."""

@@ -7,6 +7,29 @@ victims: [shop/Deployment/checkout, shop/Deployment/frontend]
 decoys: [shop/Deployment/payment, shop/NetworkPolicy/inventory-ingress, shop/ConfigMap/checkout-flags]
 alerts:
   expected: [HighErrorRate/checkout, HighErrorRate/frontend, HighLatency/checkout, HighLatency/frontend]
+investigation:
+  commands:
+    - kubectl logs deploy/checkout | grep ERROR | tail -n 3
+    - kubectl describe deployment payment
+    - kubectl get networkpolicies
+    - kubectl describe networkpolicy payment-ingress
+    - kubectl get pods -l app=checkout --show-labels
+    - kubectl describe networkpolicy inventory-ingress
+  causes:
+    - entity: shop/NetworkPolicy/payment-ingress
+      reasoning: >-
+        Checkout's calls to payment time out while payment is ready and idle. The new policy admits only the
+        web tier, and checkout is in the orders tier.
+      quotes:
+        - "PodSelector: tier=web"
+        - "payment POST payment:8080/charge: TimeoutError: timed out"
+  ruled_out:
+    - entity: shop/Deployment/payment
+      reasoning: Its new version rolled out and is available. Requests never reach it.
+      quotes: [1 desired | 1 updated | 1 total | 1 available | 0 unavailable]
+    - entity: shop/NetworkPolicy/inventory-ingress
+      reasoning: It admits the orders tier, and checkout gets past inventory before it fails.
+      quotes: ["PodSelector: tier=orders"]
 steps:
   faults:
     - create:

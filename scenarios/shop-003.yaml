@@ -8,6 +8,26 @@ decoys: [shop/Job/stock-count-south, shop/ConfigMap/inventory-flags, shop/Networ
 alerts:
   expected: [HighErrorRate/inventory, HighErrorRate/checkout, HighErrorRate/frontend, HighLatency/inventory]
   possible: [HighLatency/checkout, HighLatency/frontend]
+investigation:
+  commands:
+    - kubectl logs deploy/inventory | grep ERROR | tail -n 3
+    - kubectl logs deploy/postgres | grep -E 'batch@|lock' | head -n 20
+    - kubectl get jobs
+    - kubectl logs job/stock-count-north
+    - kubectl logs job/stock-count-south
+  causes:
+    - entity: shop/Job/stock-count-north
+      reasoning: >-
+        Inventory's updates time out waiting for row locks. The process that PostgreSQL names as their holder
+        is the backend that this Job reports, and its transaction is still open.
+      quotes:
+        - ", mode reconcile"
+        - "Process holding the lock:"
+        - canceling statement due to statement timeout
+  ruled_out:
+    - entity: shop/Job/stock-count-south
+      reasoning: It reads the same table, but its backend is not the one that holds the locks.
+      quotes: [", mode audit"]
 steps:
   faults:
     - create:

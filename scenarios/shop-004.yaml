@@ -7,6 +7,25 @@ victims: [shop/Deployment/frontend]
 decoys: [shop/Deployment/shipping, shop/Service/shipping, shop/ConfigMap/checkout-flags]
 alerts:
   expected: [HighErrorRate/checkout, HighErrorRate/frontend]
+investigation:
+  commands:
+    - kubectl logs deploy/checkout | grep ERROR | tail -n 3
+    - kubectl rollout history deployment/checkout
+    - kubectl describe deployment checkout
+    - kubectl get services -A
+    - kubectl describe deployment shipping
+  causes:
+    - entity: shop/Deployment/checkout
+      reasoning: >-
+        Its latest revision looks for shipping in a namespace called orders. There is none, so the name does
+        not resolve and every order fails.
+      quotes:
+        - "shipping POST shipping.orders:8080/quote: gaierror"
+        - http://shipping.orders:8080
+  ruled_out:
+    - entity: shop/Deployment/shipping
+      reasoning: Its new version is available behind its Service in shop. Checkout no longer calls it.
+      quotes: ["registry.shop.internal/shipping:2.4.1"]
 steps:
   faults:
     - container: shop/Deployment/checkout

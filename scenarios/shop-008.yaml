@@ -7,6 +7,33 @@ victims: [shop/Deployment/shipping, shop/Deployment/checkout, shop/Deployment/fr
 decoys: [shop/ConfigMap/shipping-tariffs, shop/Deployment/search, shop/RoleBinding/shipping-config]
 alerts:
   expected: [HighErrorRate/shipping, HighErrorRate/checkout, HighErrorRate/frontend]
+investigation:
+  commands:
+    - kubectl logs deploy/frontend | grep ERROR | tail -n 6
+    - kubectl logs deploy/shipping | grep ERROR | tail -n 2
+    - kubectl get rolebinding shipping-config -o json | jq -c '{roleRef, subjects}'
+    - kubectl get role config-reader -o json | jq -c .rules
+    - kubectl get service search -o json | jq -c .spec.ports
+    - kubectl describe deployment search
+  causes:
+    - entity: shop/Role/config-reader
+      reasoning: >-
+        The Role now covers only shipping-flags, so shipping may not read its tariffs, and every order fails.
+      quotes:
+        - '"resourceNames":["shipping-flags"],"resources":["configmaps"],"verbs":["get"]'
+        - configmaps "shipping-tariffs" is forbidden
+    - entity: shop/Service/search
+      reasoning: The Service sends to port 8000 while its pods listen on 8080, so every search is refused.
+      quotes:
+        - '"port":8080,"protocol":"TCP","targetPort":8000'
+        - "search POST search:8080/query: ConnectionRefusedError"
+  ruled_out:
+    - entity: shop/RoleBinding/shipping-config
+      reasoning: It still binds shipping's ServiceAccount to the Role.
+      quotes: ['"subjects":[{"kind":"ServiceAccount","name":"shipping","namespace":"shop"}]']
+    - entity: shop/Deployment/search
+      reasoning: Its new version is ready on port 8080, the port that it has always used.
+      quotes: ["http-get http://:8080/healthz"]
 steps:
   faults:
     - patch: shop/Role/config-reader

@@ -1,6 +1,7 @@
 """Chooses the ads for a page: valuable ones, and not too many of a kind."""
 
 import itertools
+import math
 import random
 import time
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ class Ad(NamedTuple):
 
 def worth(slate: Sequence[Ad], category: str) -> float:
     bids = sum(ad.bid * (2 if ad.category == category else 1) / place for place, ad in enumerate(slate, 1))
-    return bids * len({ad.category for ad in slate}) ** 0.5
+    return bids * math.sqrt(len({ad.category for ad in slate}))
 
 
 def greedy(ads: Sequence[Ad], size: int, category: str) -> Sequence[Ad]:

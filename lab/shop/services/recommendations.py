@@ -20,7 +20,7 @@ def main(service: Service) -> None:
 
     @service.route
     def related(request: Json) -> Json:
-        counts, product = table(), request["product"]
+        counts, product = table(), int(request["product"])
         cell = last_seen.get(request["user"], product) * width + product
         counts[cell] = min(counts[cell] + 1, 255)
         last_seen[request["user"]] = product

@@ -1,0 +1,104 @@
+"""One bare cluster: its isolation, steps and their undoing, policies and experiments."""
+
+import json
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+from pydantic import TypeAdapter
+
+from lab import cluster, host, manifest
+from lab.plan import Step
+from lab.steps import Change
+from lab.world import World
+from rootbench.errors import RootbenchError
+from tests.support.parts import require
+
+CONNECT = "import socket, sys; print(socket.create_connection((sys.argv[1], 8000), 1))"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    require(not (lack := cluster.missing()), lack)
+    with cluster.running(tmp_path_factory.mktemp("lab") / "cluster") as running:
+        groups = (running.folder / "cgroups").read_text().split()
+        kinds = [o for o in manifest.objects(manifest.PLATFORM, 0) if o["kind"] == "CustomResourceDefinition"]
+        running.kubectl("create", "-f-", stdin=json.dumps(kinds[0]))
+        for name in ("server", "friend", "stranger"):
+            running.kubectl("run", name, f"--image={cluster.IMAGE}", "--", "python3", "-m", "http.server")
+        running.kubectl("wait", "--for=condition=Ready", "pods", "--all", "--timeout=100s")
+        running.spawn("network", sys.executable, "-m", "lab.daemons", "network", str(running.kubeconfig))
+        yield running
+    assert not running.alive()
+    assert not any(Path(path).exists() for path in [running.folder, *groups])
+
+
+def steps(*changes):
+    return [Step("decoy", TypeAdapter(Change).validate_python(change)) for change in changes]
+
+
+def get(lab, name):
+    return json.loads(lab.kubectl("get", name, "-o", "json"))
+
+
+def await_reach(lab, **wanted):
+    address = get(lab, "pod/server")["status"]["podIP"]
+
+    def reaches(pod):
+        try:
+            return bool(lab.kubectl("exec", pod, "--", "python3", "-c", CONNECT, address))
+        except RootbenchError as error:
+            assert "timed out" in str(error) or "refused" in str(error)
+            return False
+
+    host.wait_until(lambda: None if (seen := {p: reaches(p) for p in wanted}) == wanted else str(seen), 60)
+
+
+def test_the_cluster_has_a_network_of_its_own_with_no_way_out(lab):
+    assert {name for _, name in lab.call(socket.if_nameindex)} == {"lo", "br0", "v1"}
+    assert lab.run("ip", "route", "show", "default") == ""
+    with pytest.raises(RootbenchError, match="needs a new folder"):
+        cluster.start(lab.folder)
+    assert cluster.Cluster.at(lab.folder).alive()
+
+
+def test_one_step_is_undone_and_another_on_the_same_object_stays(lab):
+    settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "default", "name": "s"}}
+    create, first, second, label = steps(
+        {"create": settings | {"data": {"a": "1"}}},
+        {"patch": "default/ConfigMap/s", "set": {"data": {"a": "2"}}},
+        {"patch": "default/ConfigMap/s", "set": {"data": {"b": "3"}}},
+        {"patch": "Node/worker-1", "set": {"metadata": {"labels": {"pool": "general"}}}},
+    )
+    labels = get(lab, "node/worker-1")["metadata"]["labels"]
+    world = World(lab, [])
+    world.take([create, first, second, label])
+    assert get(lab, "node/worker-1")["metadata"]["labels"] == labels | {"pool": "general"}
+    world.undo([first, label])
+    assert get(lab, "configmap/s")["data"] == {"a": "1", "b": "3"}
+    assert get(lab, "node/worker-1")["metadata"]["labels"] == labels
+    world.take([first])
+    assert get(lab, "configmap/s")["data"] == {"a": "2", "b": "3"}
+    world.undo([create, first, second])
+    assert lab.kubectl("get", "configmap/s", "--ignore-not-found") == ""
+
+
+def test_policies_and_experiments_drop_real_packets(lab):
+    def created(version, kind, **spec):
+        metadata = {"namespace": "default", "name": "one"}
+        return {"create": {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec}}
+
+    allowed = {"from": [{"podSelector": {"matchLabels": {"run": "friend"}}}], "ports": [{"port": 8000}]}
+    server = {"matchLabels": {"run": "server"}}
+    policy, loss = steps(
+        created("networking.k8s.io/v1", "NetworkPolicy", podSelector=server, ingress=[allowed]),
+        created("chaos.shop.internal/v1", "Experiment", action="packet-loss", selector={"run": "friend"}),
+    )
+    world = World(lab, [])
+    world.take([policy])
+    await_reach(lab, friend=True, stranger=False)
+    world.undo([policy])
+    world.take([loss])
+    await_reach(lab, friend=False, stranger=True)
+    assert get(lab, "experiment/one")["status"] == {"phase": "Running", "pods": ["friend"]}
