@@ -69,7 +69,8 @@ def objects():
     bodies = [item("ConfigMap", "dashboards", 0, data={"all.json": '{"panel": 1}\n' * 120_000})]
     bodies += [item("ConfigMap", f"settings-{number}", 4000) for number in range(850)]
     for service in SERVICES:
-        bodies.append(item("Pod", pod(service), 12_000, status={"phase": "Running"}))
+        spec = {"containers": [{"name": service}]}
+        bodies.append(item("Pod", pod(service), 12_000, spec=spec, status={"phase": "Running"}))
         bodies.append(item("Deployment", service, 12_000))
     for listing in range(LISTINGS):
         yield from ({"Timestamp": moment(listing / (LISTINGS - 1)), "Body": body} for body in bodies)

@@ -70,6 +70,8 @@ class Recording:
         """The recorded text, or what follows from other recorded text with no guessing."""
         if query in self._lines:
             return self._read(self._lines[query])
+        if query.flag("--all-namespaces") and (output := self._answer(query.without("--all-namespaces"))):
+            return output._replace(stderr=f"{output.stderr}This is the namespace {query.namespace} alone.\n")
         if query.verb == "get" and (query.flag("--no-headers") or query.flag("--output") == "name"):
             return self._without_heading(query)
         if query.verb == "get" and query.flag("--selector"):

@@ -22,7 +22,7 @@ COMMANDS = (FIXTURES / "commands.txt").read_text().splitlines()
 
 _SERVE = "import socket, sys, replay; replay.serve(socket.socket(fileno=int(sys.argv[1])), *sys.argv[2:])"
 _AGE = re.compile(r"(?<![\w.=/-])(?:\d+[ydhms]){1,2}(?![\w./-])|<invalid>")
-_LEASE = re.compile(r"RenewTime:.*")
+_INCIDENTAL = re.compile(r"(RenewTime|Client Version|Kustomize Version):.*")
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,10 @@ def live_outputs(version):
 
 
 def steady(outcome):
-    """An outcome without ages, the padding that depends on them, and the time of a node's lease."""
+    """An outcome without ages and their padding, the time of a node's lease, and the client's version."""
 
     def mask(text):
-        masked = _AGE.sub("AGE", _LEASE.sub("RenewTime:", text))
+        masked = _AGE.sub("AGE", _INCIDENTAL.sub(r"\1", text))
         return [re.sub(r"(?<=\S) {2,}", "  ", line).rstrip() for line in masked.splitlines()]
 
     return outcome["status"], mask(outcome["stdout"]), mask(outcome["stderr"])

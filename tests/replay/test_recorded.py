@@ -73,6 +73,8 @@ def test_what_follows_from_recorded_tables(kubectl, states):
         kubectl("get pods --no-headers").stdout.splitlines()
         == states["kubectl get pods -n boutique"].splitlines()[1:]
     )
+    assert kubectl("get pods -A").stdout == kubectl("get pods").stdout
+    assert "boutique alone" in kubectl("get pods -A").stderr
     everything = kubectl("get all")
     assert everything.returncode == 0
     for kind in ("pods", "services", "deployments", "replicasets"):
