@@ -1,6 +1,8 @@
-"""Read the YAML and JSON files that people write, with errors that name the file and the place."""
+"""Read and write small files whole, with errors that name the file and the place."""
 
 import json
+import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,6 +59,17 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         if path.stat().st_size > limit:
             raise ValueError(f"larger than the limit of {limit // 2**20} MB")
         return path.read_text(encoding="utf-8-sig")
+
+
+def replace_text(path: Path, text: str) -> None:
+    """Write a file so that a crash leaves either the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
+        with open(draft := Path(scratch, path.name), "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
 
 
 def read_json(path: Path, shape: type[T]) -> T:

@@ -1,0 +1,1 @@
+"""Matching and precision, as pure functions."""

@@ -1,0 +1,65 @@
+"""The key: groups of entities that count as the same answer, some of which are root causes."""
+
+import re
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+
+from rootbench.entity import Entity
+from rootbench.inventory import Inventory
+
+
+class Pattern(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    namespace: str | None
+    """None fits any."""
+    kind: str
+    name: str
+    """A regular expression for the whole name. For a workload's objects, it is the workload's name."""
+    erratum: str | None = None
+    """Why this pattern was added to a published key."""
+
+    @field_validator("name")
+    @classmethod
+    def _compiles(cls, name: str) -> str:
+        try:
+            re.compile(name)
+        except re.error as error:
+            raise ValueError(f"{name!r} is not a regular expression ({error})") from error
+        return name
+
+    @classmethod
+    def exactly(cls, entity: Entity) -> "Pattern":
+        return cls(namespace=entity.namespace, kind=entity.kind, name=re.escape(entity.name))
+
+
+class Group(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    """One entity of the group, which stands for it in explanations."""
+    root_cause: bool
+    patterns: tuple[Pattern, ...]
+
+    @classmethod
+    def cause(cls, entities: Sequence[Entity], inventory: Inventory) -> "Group":
+        patterns = tuple(Pattern.exactly(inventory.workload(entity)) for entity in entities)
+        return cls(name=str(entities[0]), root_cause=True, patterns=patterns)
+
+
+class Key(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    groups: tuple[Group, ...]
+
+    @model_validator(mode="after")
+    def _has_a_cause(self) -> Self:
+        if not self.root_causes:
+            raise ValueError("the key marks no root cause")
+        return self
+
+    @property
+    def root_causes(self) -> list[Group]:
+        return [group for group in self.groups if group.root_cause]
