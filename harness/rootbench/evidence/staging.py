@@ -35,6 +35,16 @@ class Staged:
         """What the kubectl replay answers from."""
         return self.root / "index"
 
+    @property
+    def is_recorded(self) -> bool:
+        """Whether kubectl answers from recorded text, and so needs no real kubectl."""
+        return (self.index / "recorded.json").exists()
+
+    def sizes(self) -> dict[str, int]:
+        """Tells changed evidence from the same evidence in another place, without reading gigabytes."""
+        files = (Path(folder, name) for folder, _, names in os.walk(self.snapshot) for name in names)
+        return dict(sorted((str(path.relative_to(self.snapshot)), path.stat().st_size) for path in files))
+
     def mounts(self) -> dict[str, Path]:
         """Where a sandbox shows each part."""
         return {"/snapshot": self.snapshot, "/var/log": self.logs, "/run/index": self.index}

@@ -1,0 +1,42 @@
+"""Our own layout: the bundled suite, and the incidents that users capture."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from rootbench.evidence.page import write_page
+from rootbench.evidence.snapshot import stage
+from rootbench.scoring.key import Group, Key
+from rootbench.suites.scenario_file import read_scenario
+from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
+
+KEY = "scenario.yaml"
+
+
+def find_scenarios(root: Path) -> list[Path]:
+    """Folders that hold a key beside their evidence, or `scenarios/<id>.yaml` with `snapshots/<id>.tar.xz`."""
+    packed = sorted(root.glob("scenarios/*.yaml")) if (root / "snapshots").is_dir() else []
+    return packed or sorted(root.glob(KEY)) or sorted(root.glob(f"*/{KEY}"))
+
+
+class Native(OnDisk):
+    def __init__(self, root: Path, files: Iterable[Path]) -> None:
+        super().__init__(
+            root, ((file.parent.name if file.name == KEY else file.stem, file) for file in files)
+        )
+
+    def summary(self, id: str) -> Summary:
+        file = read_scenario(self.places[id])
+        causes = [str(cause[0]) for cause in file.key]
+        return Summary(id, causes, file.split, file.difficulty, file.mechanism, file.family)
+
+    def marking(self, id: str) -> Marking:
+        return self.scenario(id).marking
+
+    def scenario(self, id: str) -> Scenario:
+        path = self.places[id]
+        file = read_scenario(path)
+        staged = stage(path.parent if path.name == KEY else self.root / "snapshots" / f"{id}.tar.xz")
+        inventory = staged.inventory()
+        key = Key(groups=tuple(Group.cause(cause, inventory) for cause in file.key))
+        page = file.page or write_page(staged.snapshot)
+        return Scenario(id, page, staged, Marking(key, inventory), file.investigation)
