@@ -1,0 +1,1 @@
+"""Language models behind three wire protocols, with their retries, usage and prices."""
