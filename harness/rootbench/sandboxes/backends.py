@@ -1,7 +1,8 @@
 """Choose a back end, and find out what it offers before anything is spent."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,17 +51,23 @@ def choose_backend(
     raise SandboxError(" ".join(["no usable sandbox.", *reasons]))
 
 
-async def probe(backend: Backend, whitelist: Whitelist, staged: Staged | None = None) -> Offer:
-    """Start one sandbox, to see that it works and what is in it."""
+@contextmanager
+def explained(backend: Backend) -> Iterator[None]:
+    """A back end's first sandbox is where it shows that it cannot work on this machine."""
     try:
-        async with open_sandbox(backend, staged or _nothing(), whitelist) as sandbox:
-            result = await sandbox.run("true")
-            if result.status:
-                raise SandboxError(result.text)
-            return Offer(sandbox.programs, sandbox.enforcement)
+        yield
     except SandboxError as error:
         remedy = " It needs version 0.7 and leave to make namespaces." if backend.name == "bubblewrap" else ""
         raise SandboxError(f"no usable sandbox. {backend.name}: {error}.{remedy}") from error
+
+
+async def probe(backend: Backend, whitelist: Whitelist, staged: Staged | None = None) -> Offer:
+    """Start one sandbox, to see that it works and what is in it."""
+    with explained(backend):
+        async with open_sandbox(backend, staged or _nothing(), whitelist) as sandbox:
+            if (result := await sandbox.run("true")).status:
+                raise SandboxError(result.text)
+            return Offer(sandbox.programs, sandbox.enforcement)
 
 
 async def kubectl_version(backend: Backend) -> str:

@@ -19,7 +19,16 @@ from rootbench.sandboxes.whitelist import Whitelist
 
 # Programs and what they load. Not /usr/local, /opt or the rest of /usr/share, where people put their files.
 _HOST = [
-    *("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"),
+    *(
+        "/usr/bin",
+        "/usr/lib",
+        "/usr/lib64",
+        "/bin",
+        "/lib",
+        "/lib64",
+        "/etc/alternatives",
+        "/etc/ld.so.cache",
+    ),
     *(f"/usr/share/{name}" for name in ("awk", "file", "misc", "perl", "perl5", "zoneinfo")),
 ]
 _MAX_LINE = 2**22

@@ -55,7 +55,7 @@ class Docker:
         contents = b"\0".join([base.encode(), *(path.read_bytes() for path in runtime_files())])
         tag = f"rootbench-sandbox:{hashlib.sha256(contents).hexdigest()[:12]}"
         with suppress(ImageNotFound):
-            self._client.api.inspect_image(tag)
+            self._client.images.get(tag)
             return tag
         notify(f"Building the sandbox image {tag}; this happens once.")
         with tempfile.TemporaryDirectory() as context:

@@ -1,0 +1,3 @@
+from rootbench.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What investigates an incident. Nothing here can reach a key."""

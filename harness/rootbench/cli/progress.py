@@ -1,0 +1,47 @@
+"""Show a run's progress on stderr: a bar on a terminal, and a line now and then in a log."""
+
+import threading
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from rootbench.api import to_stderr
+from rootbench.cli.printing import dollars, percent
+
+if TYPE_CHECKING:
+    from rootbench.runs.session import Progress
+
+_LOG_SECONDS = 15
+
+
+def describe(progress: "Progress") -> str:
+    score = percent(progress.points / progress.finished if progress.finished else None)
+    purse = progress.purse
+    spent = "cost unknown" if purse.unknown_calls and not purse.spent else f"{dollars(purse.spent)} spent"
+    budget = f" of {dollars(purse.budget)}" if purse.budget else ""
+    return f"{progress.finished}/{progress.planned} episodes, score {score}, {spent}{budget}"
+
+
+def show_bar(progress: "Progress", stack: ExitStack) -> None:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+
+    def render() -> Table:
+        line = Table.grid(padding=(0, 1))
+        line.add_row(ProgressBar(progress.planned, progress.finished, width=30), describe(progress))
+        return line
+
+    stack.enter_context(Live(console=Console(stderr=True), get_renderable=render, redirect_stdout=False))
+
+
+def show_lines(progress: "Progress", stack: ExitStack) -> None:
+    done = threading.Event()
+
+    def report() -> None:
+        while not done.wait(_LOG_SECONDS):
+            to_stderr(describe(progress))
+
+    threading.Thread(target=report, daemon=True).start()
+    stack.callback(lambda: to_stderr(describe(progress)))
+    stack.callback(done.set)

@@ -1,0 +1,98 @@
+"""`rootbench run`."""
+
+import shlex
+import sys
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rootbench.cli import options
+from rootbench.errors import RootbenchError
+
+if TYPE_CHECKING:
+    from rootbench.runs.plan import Plan
+
+
+@click.command()
+@click.argument("experiment", required=False)
+@click.option(
+    "--model", multiple=True, metavar="PROVIDER/NAME", help="anthropic/..., openai/... or compatible/..."
+)
+@click.option("--agent", multiple=True, metavar="NAME", help="An agent that needs no model: oracle.")
+@options.suite()
+@click.option("--scenario", multiple=True, metavar="GLOB", help="Only the scenarios whose id fits.")
+@click.option("--split", type=options.choice("dev", "test"))
+@click.option("--repeats", type=int, help="Episodes of each arm on each scenario.  [default: 3]")
+@click.option("--whitelist", multiple=True, metavar="readonly|strict|open|FILE", help="[default: readonly]")
+@click.option("--prompt", multiple=True, metavar="FILE", help="A template for the system prompt.")
+@click.option("--max-turns", multiple=True, type=int, help="[default: 100]")
+@click.option("--reasoning-effort", multiple=True, metavar="EFFORT", help="none, minimal, low, ... max.")
+@click.option(
+    "--episode-timeout", type=float, metavar="SECONDS", help="An episode that takes longer scores 0."
+)
+@click.option(
+    "--base-url", metavar="URL", help="Send requests here, with the key in ROOTBENCH_API_KEY if any."
+)
+@click.option(
+    "--price", multiple=True, metavar="[MODEL=]INPUT,CACHED,OUTPUT", help="Dollars a million tokens."
+)
+@click.option("--budget", type=float, metavar="USD", help="Stop at this spend, counted over all resumes.")
+@options.sandbox()
+@click.option("--concurrency", type=int, help="Episodes at a time.  [default: 8]")
+@click.option("--dry-run", is_flag=True, help="Show the plan and an estimate, and spend nothing.")
+@click.option(
+    "--out", metavar="DIR", help="The run's folder. The same one again resumes.  [default: runs/TIME]"
+)
+def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
+    """Run agents on a suite and score them.
+
+    Models and agents add up, and each design option that is repeated multiplies the arms. EXPERIMENT is a YAML
+    file of the same settings.
+    """
+    from rootbench import api
+    from rootbench.cli.progress import show_bar, show_lines
+    from rootbench.cli.scores import print_summary
+    from rootbench.runs.session import execute
+
+    plan = api.plan(experiment, **settings)
+    if dry_run:
+        return _print_plan(plan)
+    show = show_bar if sys.stderr.isatty() else show_lines
+    resume = f"Resume with: rootbench run --out {shlex.quote(str(plan.folder.path))}"
+    try:
+        with ExitStack() as stack:
+            finished = api.block_on(execute(plan, api.to_stderr, lambda progress: show(progress, stack)))
+    except KeyboardInterrupt:
+        raise RootbenchError(f"interrupted. {resume}" if plan.folder.exists else "interrupted") from None
+    if finished.episodes or finished.spent().spent:
+        print_summary(finished)
+    if finished.stopped:
+        raise RootbenchError(f"{finished.stopped}. {resume}")
+    return None
+
+
+def _print_plan(plan: "Plan") -> None:
+    from rich.filesize import decimal
+
+    from rootbench.cli.printing import dollars, print_table
+    from rootbench.runs.estimate import ASSUMPTION
+
+    estimates, scenarios = plan.estimates(), len({slot.scenario for slot in plan.slots})
+    print(f"Suite: {plan.suite.name}" + (f" at {plan.suite.revision}" if plan.suite.revision else ""))
+    print(
+        f"Arms: {len(plan.arms)}. Scenarios: {scenarios}. Episodes: {len(plan.slots)}, {len(plan.pending)} to run."
+    )
+    if plan.download_bytes:
+        print(f"To download: {decimal(plan.download_bytes)}")
+    print_table(
+        ["arm", ">episodes", ">estimate", ">at the turn cap", "basis"],
+        [
+            [e.arm, e.pending, dollars(e.usd), dollars(e.usd_at_cap), "measured" if e.measured else "assumed"]
+            for e in estimates
+        ],
+    )
+    known = [estimate.usd for estimate in estimates if estimate.usd is not None]
+    total = dollars(sum(known)) if len(known) == len(estimates) else "unknown; give the missing --price"
+    print(f"Estimated cost: {total}" + (f". Budget: {dollars(plan.budget)}." if plan.budget else "."))
+    print(f"Assumed: {ASSUMPTION}. A real model can cost several times more or less.")

@@ -1,0 +1,1 @@
+"""Plan a run, schedule its episodes, and store and resume them."""

@@ -1,0 +1,131 @@
+"""Score answers that were made elsewhere, or a stored run's answers against a suite's keys."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rootbench.documents import read_json, read_text, reading
+from rootbench.errors import RootbenchError
+from rootbench.runs.results import Run
+from rootbench.scoring.answer import Answer
+from rootbench.scoring.precision import Match, score_answer
+from rootbench.suites.suite import Marking, Suite, natural_order
+
+AGENT_OUTPUT = "agent_output.json"
+
+_LISTS = ("root_causes", "contributing_factors", "entities")
+
+
+@dataclass(frozen=True)
+class Scored:
+    scenario: str
+    score: float
+    status: str | None
+    matches: list[Match]
+    missed: list[str]
+    source: str
+    """Where the answer came from."""
+
+
+def score_run(run: Run, suite: Suite | None, errata: bool) -> list[Scored]:
+    """By the keys that the run stored, unless a suite is given."""
+    answers = [(f"{e.arm}, repeat {e.repeat}", e.scenario, e.answer) for e in run.episodes]
+    if suite is None:
+        return [_scored(*answer, run.marking(answer[1]), errata) for answer in answers]
+    if unknown := {id for _, id, _ in answers} - set(suite.ids()):
+        raise RootbenchError(f"{suite.name} has no scenario {min(unknown)!r}, which {run.path} has")
+    return _against(suite, answers, errata)
+
+
+def score_file(path: Path, suite: Suite, errata: bool) -> list[Scored]:
+    ids = {id.lower(): id for id in suite.ids()}
+    answers = []
+    for source, record, named in _folder(path, ids) if path.is_dir() else _lines(path):
+        with reading(source):
+            fields = _fields(record)
+            answers.append(
+                (source, _scenario(fields.get("scenario", named), ids, suite.name), _answer(fields))
+            )
+    if not answers:
+        raise RootbenchError(f"{path} holds no answers" + f": no {AGENT_OUTPUT} is in it" * path.is_dir())
+    return _against(suite, answers, errata)
+
+
+def _against(suite: Suite, answers: Sequence[tuple[str, str, Answer | None]], errata: bool) -> list[Scored]:
+    ids = list(dict.fromkeys(id for _, id, _ in answers))
+    suite.fetch(ids, "marking")
+    markings = {id: suite.marking(id) for id in ids}
+    return [_scored(source, id, answer, markings[id], errata) for source, id, answer in answers]
+
+
+def _scored(source: str, id: str, answer: Answer | None, marking: Marking, errata: bool) -> Scored:
+    score = score_answer(answer, marking.key, marking.inventory, errata)
+    return Scored(id, score.value, answer.status if answer else None, score.matches, score.missed, source)
+
+
+def _lines(path: Path) -> Iterator[tuple[str, object, None]]:
+    """JSON values one after another: one a line, or spread over lines, or all in one array."""
+    text, decoder = read_text(path), json.JSONDecoder()
+    position, line = 0, 1
+    while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
+        line += text.count("\n", position, start)
+        with reading(path):
+            value, position = decoder.raw_decode(text, start)
+        yield from (
+            (f"{path}, line {line}", record, None)
+            for record in (value if isinstance(value, list) else [value])
+        )
+        line += text.count("\n", start, position)
+
+
+def _folder(path: Path, ids: dict[str, str]) -> Iterator[tuple[str, object, str | None]]:
+    """The scenario is named by the nearest folders above each file that spell an id."""
+    for file in sorted(path.rglob(AGENT_OUTPUT), key=lambda file: natural_order(str(file))):
+        parts = file.absolute().parent.parts
+        names = ("/".join(parts[max(end - n, 0) : end]) for end in range(len(parts), 0, -1) for n in (3, 1))
+        yield str(file), read_json(file, object), next((name for name in names if name.lower() in ids), None)
+
+
+def _fields(record: object) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        raise ValueError("expected a JSON object")
+    return {name.strip().lower(): value for name, value in record.items()}
+
+
+def _scenario(named: object, ids: dict[str, str], suite: str) -> str:
+    if named is None:
+        raise ValueError("the answer names no `scenario`")
+    name = str(named).strip().lower()
+    if id := ids.get(name) or ids.get(f"scenario-{name}"):
+        return id
+    raise ValueError(f"the suite {suite} has no scenario {str(named)[:100]!r}; choose the suite with --suite")
+
+
+def _answer(fields: dict[str, Any]) -> Answer:
+    given = [name for name in _LISTS if fields.get(name) is not None]
+    if len(given) != 1:
+        raise ValueError(f"an answer has exactly one of {', '.join(_LISTS)}; this has {len(given)}")
+    if not isinstance(entries := fields[given[0]], list):
+        raise ValueError(f"{given[0]} must be a list")
+    entries = [_fields(entry) if isinstance(entry, dict) else entry for entry in entries]
+    if given == ["entities"]:
+        is_true = TypeAdapter(bool).validate_python
+        entries = [
+            e for e in entries if not isinstance(e, dict) or is_true(e.get("contributing_factor") or False)
+        ]
+    status = fields.get("status") if given == ["root_causes"] else None
+    return Answer.model_validate({"root_causes": [_name(entry) for entry in entries], "status": status})
+
+
+def _name(entry: object) -> object:
+    """An object has its whole name in `name` or `id`, or in parts."""
+    if not isinstance(entry, dict):
+        return entry
+    name = entry.get("name") or entry.get("id")
+    if isinstance(name, str) and "/" not in name and entry.get("kind"):
+        return "/".join(str(part) for part in (entry.get("namespace"), entry["kind"], name) if part)
+    return {"name": name}

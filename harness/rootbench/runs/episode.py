@@ -1,0 +1,119 @@
+"""Play one episode: open a sandbox, let the agent work, and write down what happened."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from rootbench.agents.agent import Agent, StopReason, Task
+from rootbench.agents.loop import Loop
+from rootbench.agents.tools import Toolbox
+from rootbench.evidence.guide import describe_evidence
+from rootbench.models.model import Json, Model
+from rootbench.models.prices import ListPrice
+from rootbench.runs.arms import Arm
+from rootbench.runs.casting import cast
+from rootbench.runs.ledger import Metered, Purse
+from rootbench.runs.records import Episode, Slot, Spend
+from rootbench.runs.store import RunFolder
+from rootbench.sandboxes.executor import Backend, open_sandbox
+from rootbench.scoring.grounding import invented_specifics
+from rootbench.suites.suite import Scenario
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What the episodes of one session share."""
+
+    folder: RunFolder
+    session: int
+    backend: Backend
+    arms: Mapping[str, Arm]
+    models: Mapping[str, Model]
+    scenarios: Mapping[str, Scenario]
+    purse: Purse
+    notify: Callable[[str], None]
+
+
+class Attempt:
+    def __init__(self, stage: Stage, slot: Slot) -> None:
+        self.slot = slot
+        self._stage = stage
+        self._arm, self._scenario = stage.arms[slot.arm], stage.scenarios[slot.scenario]
+        self._timer = asyncio.timeout(None)
+        self._meter: Metered | None = None
+
+    @property
+    def spent(self) -> float:
+        return self._meter.spend.known_usd(self._arm.price) if self._meter else 0
+
+    async def play(self) -> Episode:
+        """Raises a RootbenchError if the failure is not the agent's, which leaves the episode pending."""
+        stage, staged = self._stage, self._scenario.staged
+        async with open_sandbox(stage.backend, staged, self._arm.design.whitelist_rules) as sandbox:
+            with stage.folder.new_transcript(self.slot) as transcript:
+
+                def log(event: Json) -> None:
+                    transcript.write(json.dumps(event).encode() + b"\n")
+                    transcript.flush()
+
+                log({"type": "start", **self.slot._asdict()})
+                tools, began = Toolbox(sandbox, log), time.monotonic()
+                task = Task(self._scenario.page, describe_evidence(staged), staged)
+                stop_reason = await self._investigate(self._agent(log), task, tools)
+                episode = self._episode(
+                    stop_reason, tools, time.monotonic() - began, Path(transcript.name).name
+                )
+            stage.folder.add_episode(episode)
+        return episode
+
+    def _agent(self, log: Callable[[Json], None]) -> Agent:
+        arm, stage = self._arm, self._stage
+        if arm.model is None:
+            return cast(arm.agent, self._scenario)
+        self._meter = Metered(
+            stage.models[arm.label], ListPrice(arm.model), arm.price, stage.purse, log, self._wait
+        )
+        return Loop(self._meter, arm.design)
+
+    async def _investigate(self, agent: Agent, task: Task, tools: Toolbox) -> StopReason:
+        self._timer = asyncio.timeout(self._arm.design.episode_timeout)
+        try:
+            async with self._timer:
+                return await agent.investigate(task, tools)
+        except (TimeoutError, asyncio.CancelledError):
+            if self._meter:
+                self._meter.break_off("the episode ended during the request")
+            if self._timer.expired():
+                return "timeout"
+            raise
+
+    def _wait(self, reason: str, seconds: float) -> None:
+        self._stage.notify(f"{self.slot.arm}: {reason}; trying again in {seconds:.1f} s")
+        if (deadline := self._timer.when()) is not None and not self._timer.expired():
+            self._timer.reschedule(deadline + seconds)  # A provider's trouble is not the agent's slowness.
+
+    def _episode(self, stop_reason: StopReason, tools: Toolbox, seconds: float, transcript: str) -> Episode:
+        meter, answer = self._meter, tools.answer
+        spend = meter.spend if meter else Spend()
+        if meter and not spend.listed_usd and not meter.list_price.known:
+            spend = spend.model_copy(update={"unlisted": spend.unlisted or 1})  # Unknown is never 0.
+        return Episode(
+            **self.slot._asdict(),
+            session=self._stage.session,
+            transcript=transcript,
+            stop_reason=stop_reason,
+            answer=answer,
+            format_valid=bool(tools.format_valid),
+            turns=meter.turns if meter else tools.calls,
+            tool_calls=tools.calls,
+            denied_commands=tools.denied_commands,
+            rejected_submissions=tools.rejected_submissions,
+            invented_specifics=invented_specifics(answer, "\n".join(tools.shown)) if answer else [],
+            seconds=round(seconds, 3),
+            retries=meter.retries if meter else 0,
+            spend=spend,
+            wasted=meter.wasted if meter else Spend(),
+        )

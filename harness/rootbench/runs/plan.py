@@ -1,0 +1,144 @@
+"""Turn an experiment into the episodes that are still to be played. Nothing here spends or writes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from rootbench.errors import RootbenchError, UsageError
+from rootbench.runs.arms import Arm, apply_prices, build_arms
+from rootbench.runs.estimate import Forecast, assumed_usd
+from rootbench.runs.experiment import Experiment
+from rootbench.runs.records import Manifest, Slot
+from rootbench.runs.results import Run
+from rootbench.runs.store import RunFolder
+from rootbench.suites.sources import BUNDLED, open_suite
+from rootbench.suites.suite import Suite, select
+
+_SAME_AS_STORED = {"out", "budget", "concurrency", "sandbox", "price"}
+
+
+@dataclass(frozen=True)
+class ArmEstimate:
+    arm: str
+    pending: int
+    usd: float | None
+    measured: bool
+    usd_at_cap: float | None
+    """If every episode took all its turns."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    experiment: Experiment
+    folder: RunFolder
+    stored: Run | None
+    suite: Suite
+    arms: dict[str, Arm]
+    slots: list[Slot]
+    budget: float | None
+
+    @cached_property
+    def pending(self) -> list[Slot]:
+        finished = {episode.slot for episode in self.stored.episodes} if self.stored else set()
+        return [slot for slot in self.slots if slot not in finished]
+
+    @property
+    def pending_scenarios(self) -> list[str]:
+        return list(dict.fromkeys(slot.scenario for slot in self.pending))
+
+    @property
+    def download_bytes(self) -> int:
+        return self.suite.size_to_fetch(self.pending_scenarios, "scenario")
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return Forecast(self.arms, self.stored.episodes if self.stored else ())
+
+    def estimates(self) -> list[ArmEstimate]:
+        estimates = []
+        for label, arm in self.arms.items():
+            pending = sum(slot.arm == label for slot in self.pending)
+            each = (self.forecast.episode_usd(label), assumed_usd(arm, arm.design.max_turns))
+            usd, at_cap = (None if usd is None else usd * pending for usd in each)
+            estimates.append(ArmEstimate(label, pending, usd, self.forecast.is_measured(label), at_cap))
+        return estimates
+
+
+def make_plan(experiment: Experiment, notify: Callable[[str], None]) -> Plan:
+    folder = RunFolder(experiment.out or _new_folder())
+    folder.check_free()
+    stored = Run(folder.path) if folder.exists else None
+    before = stored.manifest if stored else None
+    as_stored = before is not None and experiment.model_fields_set <= _SAME_AS_STORED
+    arms = list(before.arms.values()) if before and as_stored else build_arms(experiment)
+    if not arms:
+        raise UsageError(
+            "give a --model or an --agent; to resume a run as it was planned, give its --out alone"
+        )
+    arms = [_reconciled(arm, before, folder.path) for arm in apply_prices(arms, experiment.price)]
+    suite = _suite(experiment, before, notify)
+    slots = list(before.slots()) if before and as_stored else _slots(experiment, arms, suite)
+    # A run that stops early then has every arm on the same scenarios, and one repeat of each before any second.
+    position = {id: number for number, id in enumerate(suite.ids())}
+    slots.sort(key=lambda slot: (slot.repeat, position[slot.scenario]))
+    budget = experiment.budget or (before.budget_usd if before else None)
+    plan = Plan(experiment, folder, stored, suite, {arm.label: arm for arm in arms}, slots, budget)
+    if budget is not None:
+        _check_prices(plan)
+    suite.fetch(plan.pending_scenarios, "summary")
+    for id in plan.pending_scenarios:
+        suite.summary(id)  # A broken key is found before gigabytes are downloaded for the others.
+    return plan
+
+
+def _new_folder() -> Path:
+    stem = f"runs/{datetime.now():%Y-%m-%d-%H%M%S}"
+    paths = (Path(f"{stem}-{number}" if number > 1 else stem) for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Slot]:
+    ids = select(suite, experiment.scenarios, experiment.split)
+    return [
+        Slot(arm.label, id, repeat + 1) for repeat in range(experiment.repeats) for id in ids for arm in arms
+    ]
+
+
+def _reconciled(arm: Arm, before: Manifest | None, path: Path) -> Arm:
+    if before is None or (stored := before.arms.get(arm.label)) is None:
+        return arm
+    if changed := arm.differences(stored):
+        raise RootbenchError(
+            f"cannot resume {path}: {' and '.join(changed)} changed for {arm.label}, so new episodes would not "
+            "compare with the stored ones. Undo that, or choose another --out"
+        )
+    return arm.priced({"": stored.price}) if stored.price else arm
+
+
+def _suite(experiment: Experiment, before: Manifest | None, notify: Callable[[str], None]) -> Suite:
+    if before is None:
+        return open_suite(experiment.suite or BUNDLED, notify)
+    source = experiment.suite or before.suite
+    suite = open_suite(source, notify, before.revision if source == before.suite else None)
+    if suite.revision != before.revision or not before.scenarios.keys() <= set(suite.ids()):
+        was = f"{before.suite}@{before.revision}" if before.revision else before.suite
+        raise RootbenchError(
+            f"cannot resume: the suite changed, and the run was made on {was}; choose another --out"
+        )
+    return suite
+
+
+def _check_prices(plan: Plan) -> None:
+    for label, arm in plan.arms.items():
+        if assumed_usd(arm, 1) is None:
+            raise UsageError(
+                f"--budget cannot be held, since {label} has no known price; give it one with --price"
+            )
+    spent = plan.stored.episodes if plan.stored else ()
+    for label in {episode.arm for episode in spent} - plan.arms.keys():
+        assert plan.stored
+        if assumed_usd(plan.stored.arms[label], 1) is None:
+            raise UsageError(f"--budget cannot be held, since the run's arm {label} has no known price")

@@ -1,0 +1,116 @@
+"""What a run folder holds. Episodes are facts; scores and dollars are worked out from them."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from rootbench.agents.agent import StopReason
+from rootbench.models.model import Usage
+from rootbench.models.spec import Price
+from rootbench.runs.arms import Arm
+from rootbench.sandboxes.backends import Offer
+from rootbench.scoring.answer import Answer
+
+FORMAT = 1
+
+
+class Slot(NamedTuple):
+    """Where one episode belongs."""
+
+    arm: str
+    scenario: str
+    repeat: int
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Spend(Record):
+    """The sum of some model calls."""
+
+    usage: Usage = Usage()
+    listed_usd: float = 0
+    """At the list price, or as the provider said that it charged, on the day of each call."""
+    unlisted: int = 0
+    """Calls that are not in `listed_usd`."""
+    unmetered: int = 0
+    """Calls that are not in `usage` either."""
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(**{name: value + getattr(other, name) for name, value in self})
+
+    def known_usd(self, price: Price | None) -> float:
+        return price.of(self.usage) if price else self.listed_usd
+
+    def unknown_calls(self, price: Price | None) -> int:
+        return self.unmetered if price else self.unlisted
+
+    def usd(self, price: Price | None) -> float | None:
+        return None if self.unknown_calls(price) else round(self.known_usd(price), 12)
+
+
+class Episode(Record):
+    arm: str
+    scenario: str
+    repeat: int
+    session: int
+    transcript: str
+    stop_reason: StopReason
+    answer: Answer | None
+    format_valid: bool
+    turns: int
+    tool_calls: int
+    denied_commands: int
+    rejected_submissions: int
+    invented_specifics: list[str]
+    seconds: float
+    retries: int
+    spend: Spend
+    """The replies."""
+    wasted: Spend
+    """The requests that broke off and may have been billed all the same."""
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.arm, self.scenario, self.repeat)
+
+
+class Session(Record):
+    """One start or resume."""
+
+    started: datetime
+    version: str
+    sandbox: str | None
+    offers: dict[str, Offer]
+    """By whitelist."""
+
+
+class Pin(Record):
+    """A scenario as the run first met it."""
+
+    fingerprint: str
+    split: str | None
+    difficulty: str | None
+    mechanism: str | None
+    family: str | None
+
+
+class Manifest(Record):
+    format: int = FORMAT
+    suite: str
+    revision: str | None
+    scoring_version: int
+    budget_usd: float | None = None
+    arms: dict[str, Arm] = {}
+    scenarios: dict[str, Pin] = {}
+    planned: dict[str, dict[str, int]] = {}
+    """How many repeats were asked for, by arm and scenario."""
+    sessions: list[Session] = []
+
+    def slots(self) -> Iterator[Slot]:
+        for arm, scenarios in self.planned.items():
+            for scenario, repeats in scenarios.items():
+                yield from (Slot(arm, scenario, repeat) for repeat in range(1, repeats + 1))
