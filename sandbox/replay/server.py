@@ -20,7 +20,6 @@ from replay.store import Store
 MAX_CONNECTIONS = 32
 MAX_BODY_BYTES = 4 * 2**20
 IDLE_SECONDS = 60
-_STACK_BYTES = 2**20
 
 
 def serve(listener: socket.socket, index: str, snapshot: str, logs: str) -> NoReturn:
@@ -34,8 +33,6 @@ def serve(listener: socket.socket, index: str, snapshot: str, logs: str) -> NoRe
             _Handler(connection, address, site)
         slots.release()
 
-    # Thread stacks count against the sandbox's limit on address space.
-    threading.stack_size(_STACK_BYTES)
     listener.setblocking(True)
     while True:
         slots.acquire()

@@ -157,6 +157,13 @@ HEADER = b"Timestamp\tBody\n"
 TIME = b"2025-12-15 12:00:00\t"
 
 
+def test_a_bare_carriage_return_and_mixed_line_ends(folder):
+    rows = [b"10%\r20%\n", b'"said ""a\r""\r\nb"\r\n', b"last\n"]
+    (folder / format.LOGS).write_bytes(HEADER + b"".join(TIME + row for row in rows))
+    written = (stage(folder).logs / "unknown/unknown.log").read_bytes()
+    assert [line[31:] for line in written.split(b"\n")[:-1]] == [b"10%\r20%", b'said "a\r"\r', b"b", b"last"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [

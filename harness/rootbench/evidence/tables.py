@@ -46,11 +46,21 @@ class Tables:
             f'{f"c{header.index(name)}" if name in header else "NULL::VARCHAR"} AS "{name}"'
             for name in (*needs, *may)
         )
-        rows = _scan(path, len(header), newline) if header else "(SELECT 1 WHERE false)"
-        with _explained(f"{path.name} is not a readable table"):
-            self._connection.execute(
-                f"CREATE OR REPLACE TABLE {table} AS WITH source AS (SELECT {columns} FROM {rows}) {select}"
-            )
+
+        def create(rows: str) -> None:
+            with _explained(f"{path.name} is not a readable table"):
+                source = f"WITH source AS (SELECT {columns} FROM {rows})"
+                self._connection.execute(f"CREATE OR REPLACE TABLE {table} AS {source} {select}")
+
+        if not header:
+            return create("(SELECT 1 WHERE false)")
+        try:
+            return create(_scan(path, len(header), newline))
+        except RootbenchError:
+            with tempfile.TemporaryDirectory(prefix="rootbench-") as scratch:
+                if not _quote_returns(path, copy := Path(scratch, "table")):
+                    raise
+                return create(_scan(copy, len(header), r"\n"))
 
     def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
         with _explained("the tables cannot be read"), self._connection.cursor() as cursor:
@@ -93,6 +103,32 @@ def _header(path: Path) -> tuple[list[str], str]:
     if not names and path.stat().st_size > len(line):
         raise RootbenchError(f"{path.name} starts with an empty line in place of its header")
     return names, r"\r\n" if line.endswith(b"\r\n") else r"\n"
+
+
+def _quote_returns(path: Path, copy: Path) -> bool:
+    """Copy a table with plain line ends, and with quotes around each cell that has a carriage return.
+
+    Python's csv module before 3.13, and so pandas, leaves such a cell bare, which duckdb refuses.
+    Returns whether the copy differs.
+    """
+
+    def mend(unquoted: bytes) -> bytes:
+        line = unquoted.replace(b"\r\n", b"\n")
+        cells = line.removesuffix(b"\n").split(b"\t")
+        return b"\t".join(
+            b'"%b"' % cell if b"\r" in cell else cell for cell in cells
+        ) + b"\n" * line.endswith(b"\n")
+
+    quotes, differs = 0, False
+    with path.open("rb") as source, copy.open("wb") as out:
+        while line := source.readline(MAX_RECORD_BYTES):
+            mended = line
+            if b"\r" in line:
+                parts = enumerate(line.split(b'"'), quotes)
+                mended = b'"'.join(part if before % 2 else mend(part) for before, part in parts)
+            out.write(mended)
+            quotes, differs = quotes + line.count(b'"'), differs or mended != line
+    return differs
 
 
 def _scan(path: Path, width: int, newline: str) -> str:
