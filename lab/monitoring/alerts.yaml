@@ -23,7 +23,7 @@ groups:
     rules:
       - alert: DeploymentUnavailable
         expr: kube_deployment_status_replicas_available == 0 and kube_deployment_spec_replicas > 0
-        for: 9s
+        for: 21s
         labels: {severity: warning}
         annotations:
           summary: A Deployment has no available replica
