@@ -9,7 +9,6 @@ allow:
   - kubectl config view
   - kubectl describe
   - kubectl events
-  - kubectl explain
   - kubectl get
   - kubectl logs
   - kubectl rollout history

@@ -8,8 +8,8 @@ from typing import Any
 
 from rootbench.documents import read_json, read_text, reading
 from rootbench.entity import Entity
-from rootbench.evidence.edges import Edge, write_edges
 from rootbench.evidence.staging import Staged, evidence_files, link, stage_once
+from rootbench.evidence.topology import Edge, write_edges
 from rootbench.inventory import Inventory
 
 EVIDENCE = (
@@ -134,12 +134,12 @@ def _edges(
     def workload(service: str) -> Entity:
         return inventory.workload(Entity.of(namespace, "ReplicaSet", service.strip()))
 
-    yield from ((owner, "owns", entity) for entity, owner in inventory.owners.items() if owner)
+    yield from (Edge(owner, entity, "owns") for entity, owner in inventory.owners.items() if owner)
     for tool, arguments, result in calls:
         if tool == "GetServiceDependencies" and (callers := re.search(r"Called By\)\]: (.*)", str(result))):
             for caller in map(workload, callers[1].split(",")):
                 if caller in inventory:
-                    yield caller, "calls", workload(arguments.get("service_name", ""))
+                    yield Edge(caller, workload(arguments.get("service_name", "")), "calls")
 
 
 def _slug(text: str) -> str:

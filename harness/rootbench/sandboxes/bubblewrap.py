@@ -54,7 +54,7 @@ class Bubblewrap:
         self._arguments = [
             *_isolation(),
             *_host_programs([*hidden, *own]),
-            *("--ro-bind", str(runtime), COMMAND[-1]),
+            *_bind(runtime, COMMAND[-1]),
             *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
             *("--perms", "1777", "--size", str(limits.scratch_bytes), "--tmpfs", "/tmp"),
         ]

@@ -1,0 +1,61 @@
+import pytest
+
+from rootbench import UsageError
+from tests.conftest import MODELS
+from tests.support.product import CAUSE, jsonl, rootbench
+from tests.support.provider import Say, in_turn, shell, submit
+
+DOLLAR = (1_000_000, 0, 0, 0)
+
+
+def test_unparseable_replies_are_billed_and_the_budget_still_stops_the_run(play, provider, model):
+    run = play(in_turn(Say([("shell", "{oops")], tokens=DOLLAR)), model=model, price="1,0,0", budget=4.5)
+
+    assert "budget of $4.5 is spent" in run.stopped
+    assert (len(provider.requests), run.spent().spent, run.abandoned().spent, run.rows) == (5, 5, 5, [])
+
+
+def test_a_model_with_no_price_has_no_cost_and_takes_no_budget(play, provider, arguments, tmp_path):
+    with pytest.raises(UsageError, match="no known price"):
+        play(in_turn(submit(CAUSE)), budget=1)
+    assert not provider.requests
+
+    assert "unknown" in rootbench(*arguments()).stdout
+    assert [row["cost_usd"] for row in jsonl("results", tmp_path / "run")] == [None]
+
+
+def test_a_price_given_later_covers_the_stored_episodes(play):
+    play(in_turn(submit(CAUSE, tokens=DOLLAR)))
+    run = play(in_turn(submit(CAUSE, tokens=DOLLAR)), price="2,0,0", repeats=5, budget=3, concurrency=1)
+    assert [row.cost_usd for row in run.rows] == [2, 2] and run.stopped
+
+
+def test_the_budget_holds_across_resumes_and_totals_cover_every_episode(provider, arguments, tmp_path):
+    provider.script = in_turn(shell("true", tokens=DOLLAR), submit(CAUSE, tokens=DOLLAR))
+    settings = {"price": "1,0,0", "repeats": 4, "concurrency": 1}
+
+    stopped = rootbench(*arguments(**settings, budget=3), status=1)
+    assert "budget of $3 is spent" in stopped.stderr and "3 episodes are pending" in stopped.stdout
+    rootbench(*arguments(**settings), status=1)
+    rootbench("run", "--out", tmp_path / "run", "--sandbox", "bubblewrap", status=1)
+    assert len(provider.requests) == 3
+
+    finished = rootbench("run", "--out", tmp_path / "run", "--budget", 100, "--sandbox", "bubblewrap")
+    assert "Spent: $9.00, of which $1.00 on abandoned attempts" in finished.stdout
+    assert [row["cost_usd"] for row in jsonl("results", tmp_path / "run")] == [2, 2, 2, 2]
+
+
+def test_a_small_budget_buys_whole_episodes_not_many_halves(play):
+    turn = (300_000, 0, 0, 0)
+    script = in_turn(*[shell("true", tokens=turn)] * 3, submit(CAUSE, tokens=turn))
+    run = play(script, price="1,1,1", budget=2.5, repeats=8, concurrency=8)
+    assert len(run.rows) == 2 and run.spent().spent < 2.5 + 0.3
+
+
+def test_a_dry_run_shows_the_plan_and_touches_nothing(provider, arguments, tmp_path):
+    settings = {"model": MODELS["anthropic"], "base_url": None, "scenario": None, "repeats": 2}
+    shown = rootbench(*arguments(**settings, whitelist=["strict", "open"], max_turns=1), "--dry-run").stdout
+
+    assert "Arms: 2. Scenarios: 3. Episodes: 12, 12 to run." in shown
+    assert f"Estimated cost: ${12 * (1500 * 6.25 + 600 * 25) / 1e6:.4f}" in shown
+    assert not (tmp_path / "run").exists()

@@ -1,0 +1,159 @@
+import json
+import shutil
+import signal
+import subprocess
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from rootbench import RootbenchError, results
+from rootbench.runs.results import Run
+from rootbench.runs.store import RunFolder
+from tests.support.product import CAUSE, COMMAND, eventually, rootbench
+from tests.support.provider import in_turn, shell, submit
+
+SOLVES = in_turn(shell("true"), submit(CAUSE))
+
+
+@contextmanager
+def started(arguments):
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.communicate()
+
+
+def sandboxes(backend_name, label):
+    if backend_name == "docker":
+        import docker
+
+        return docker.from_env().api.containers(all=True, filters={"label": f"rootbench.run={label}"})
+    listing = subprocess.run(["pgrep", "-f", f"^rootbench-sandbox-{label} "], capture_output=True, text=True)
+    return listing.stdout.split()
+
+
+def test_a_resume_that_crashes_too_loses_nothing_and_pays_for_nothing_twice(provider, arguments, tmp_path):
+    command = arguments(scenario=None, repeats=2, concurrency=1, price="10000,0,0")
+    for fatal in (4, 9):
+        reached, killed = threading.Event(), threading.Event()
+
+        def script(request, fatal=fatal, reached=reached, killed=killed):
+            if request.number == fatal:
+                reached.set()
+                killed.wait(60)
+            return SOLVES(request)
+
+        provider.script = script
+        with started(command):
+            assert reached.wait(60)
+        killed.set()
+        with open(tmp_path / "run/episodes.jsonl", "a") as file:
+            file.write('{"arm": "half a li')
+    provider.script = SOLVES
+    summary = rootbench(*command).stdout
+
+    # One episode, then a reply and a kill; two episodes, then a kill; and the last three.
+    assert len(provider.requests) == 4 + 5 + 6
+    assert [(row.score, row.cost_usd) for row in results(tmp_path / "run")] == [(1, 2)] * 6
+    assert "Spent: $13.00, of which $1.00 on abandoned attempts" in summary
+    rootbench(*command)
+    assert len(provider.requests) == 15
+
+
+def test_a_killed_harness_takes_its_sandboxes_with_it(backend_name, provider, arguments, tmp_path):
+    provider.script = in_turn(shell("sleep 100"))
+    label = RunFolder(tmp_path / "run").label
+    with started(arguments(sandbox=backend_name, whitelist="open", repeats=2)):
+        eventually(lambda: len(provider.requests) == 2, 200)
+        assert len(sandboxes(backend_name, label)) == 2
+    eventually(lambda: not sandboxes(backend_name, label), 30)
+
+
+def test_a_resume_sweeps_up_its_own_strays_only(backend_name, play, tmp_path):
+    ours, theirs = RunFolder(tmp_path / "run").label, RunFolder(tmp_path / "another").label
+    play(SOLVES, sandbox=backend_name)
+    if backend_name == "docker":
+        import docker
+
+        from rootbench.sandboxes.backends import choose_backend
+
+        image, containers = choose_backend("docker", ours).image, docker.from_env().containers
+        strays = [
+            containers.create(image, "true", labels={"rootbench.run": label}) for label in (ours, theirs)
+        ]
+    else:
+        names = [f"rootbench-sandbox-{label}" for label in (ours, theirs)]
+        strays = [subprocess.Popen([name, "100"], executable=shutil.which("sleep")) for name in names]
+    try:
+        play(SOLVES, sandbox=backend_name, repeats=2)
+        assert not sandboxes(backend_name, ours) and len(sandboxes(backend_name, theirs)) == 1
+    finally:
+        strays[1].remove() if backend_name == "docker" else strays[1].kill()
+
+
+def test_a_dead_sandbox_leaves_its_episode_pending(play, tmp_path):
+    def script(request):
+        for pid in sandboxes("bubblewrap", RunFolder(tmp_path / "run").label):
+            for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+                subprocess.run(["kill", "-9", child], check=True)
+        return shell("true")
+
+    run = play(script)
+    assert (run.rows, len(run.pending)) == ([], 1)
+    assert [row.score for row in play(SOLVES).rows] == [1]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_says_how_to_resume_and_a_second_process_is_turned_away(provider, arguments, number):
+    provider.script = in_turn(shell("sleep 100"))
+    with started(arguments(whitelist="open")) as process:
+        eventually(lambda: provider.requests)
+        assert "another process" in rootbench(*arguments(whitelist="open"), status=1).stderr
+        process.send_signal(number)
+        errors = process.communicate(timeout=60)[1]
+    assert (
+        process.returncode == 1 and "Resume with: rootbench run --out" in errors and "Traceback" not in errors
+    )
+
+
+def test_arms_scenarios_and_repeats_may_be_added(play, provider):
+    play(SOLVES)
+    run = play(SOLVES, scenario="incident-[12]", repeats=2, whitelist=["readonly", "strict"])
+    assert (len(run.rows), len(provider.requests), run.pending) == (8, 16, [])
+
+
+def test_a_change_of_meaning_is_refused_by_name(play, provider, tmp_path):
+    (whitelist := tmp_path / "mine.yaml").write_text("allow: [cat]")
+    play(SOLVES, whitelist=whitelist, price="1,1,1")
+
+    def refused(why, **changes):
+        with pytest.raises(RootbenchError, match=why):
+            play(SOLVES, **{"whitelist": whitelist, "repeats": 2, **changes})
+
+    refused("episode-timeout changed", episode_timeout=5)
+    refused("price changed", price="2,2,2")
+    refused("extra changed", model={"name": "compatible/local", "extra": {"temperature": 1}})
+    refused("base-url changed", base_url=provider.url.replace("127.0.0.1", "localhost"))
+    refused("suite changed", suite=tmp_path / "suite/incident-2", scenario=None)
+    (tmp_path / "suite/incident-1/scenario.yaml").write_text("key: [[shop/Secret/other]]")
+    refused("key or evidence of incident-1 changed")
+    whitelist.write_text("allow: [cat, grep]")
+    refused("whitelist's content changed")
+    assert len(provider.requests) == 2
+
+
+def test_a_run_opens_without_its_suite_and_a_newer_format_is_refused(play, tmp_path):
+    play(SOLVES)
+    shutil.rmtree(tmp_path / "suite")
+    moved = (tmp_path / "run").rename(tmp_path / "moved")
+    assert [row.score for row in Run(moved).rows] == [1]
+
+    (moved / "run.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(RootbenchError, match="run format 99"):
+        Run(moved)
