@@ -1,0 +1,43 @@
+# Each target installs what it needs. System packages come from apt, through sudo if need be.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH):/usr/sbin
+
+SANDBOX := bubblewrap python3 gawk jq ripgrep bsdextrautils file
+TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas
+
+.PHONY: install demo test lint benchmark test-tools
+
+install: .venv/installed .venv/bin/kubectl
+	@scripts/apt-install $(SANDBOX)
+
+demo: install
+	rm -rf runs/demo
+	"$(BIN)/rootbench" run --agent oracle --repeats 1 --sandbox bubblewrap --out runs/demo
+
+test: lint test-tools
+	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 2 --dist loadfile
+
+lint: .venv/installed
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+
+benchmark: test-tools
+	"$(BIN)/python" scripts/with_docker.py python -m benchmarks.overhead
+
+test-tools: install
+	@scripts/apt-install $(TESTS)
+	@if [ "$$(id -u)" = 0 ]; then lab/install.sh; else echo "The tests that boot a cluster need root."; fi
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/apt-install python3-venv ca-certificates
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet uv
+	.venv/bin/uv pip install --quiet --compile-bytecode --python .venv --editable '.[dev]'
+	@touch $@
+
+# Debian 12's own kubectl is too old.
+.venv/bin/kubectl: | .venv/installed
+	.venv/bin/python scripts/conda_install.py "$(CURDIR)/.venv/kubectl" kubernetes-client=1.34
+	ln -sf ../kubectl/bin/kubectl $@

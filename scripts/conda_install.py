@@ -1,0 +1,18 @@
+"""Install programs from conda-forge into a folder, with no conda on the machine.
+
+python scripts/conda_install.py FOLDER PACKAGE...
+"""
+
+import asyncio
+import sys
+
+import rattler
+
+
+async def install(folder: str, packages: list[str]) -> None:
+    records = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, folder, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(install(sys.argv[1], sys.argv[2:]))
