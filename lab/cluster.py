@@ -38,7 +38,7 @@ __all__ = ["HOST", "IMAGE", "Cluster", "missing", "running", "start"]
 IMAGE = "lab.local/base:1"
 HOST = "192.168.77.1"
 MAX_NODES = 9
-BOOT_SECONDS = 180
+BOOT_SECONDS = 120
 MARKER = "cluster.json"
 
 T = TypeVar("T")
@@ -200,13 +200,19 @@ def _await_nodes(cluster: Cluster, nodes: int) -> None:
         command = cluster.command("kubectl", "get", "nodes,serviceaccounts", "-o", f"jsonpath={query}")
         said = subprocess.run(command, env=cluster.environment, capture_output=True, text=True, timeout=60)
         ready = [line.strip() for line in said.stdout.splitlines()]
-        return None if ready.count("Node") == nodes and "ServiceAccount" in ready else "no node is ready"
+        if ready.count("Node") < nodes:
+            return f"{ready.count('Node')} of {nodes} nodes are ready {said.stderr.strip()}"
+        return None if "ServiceAccount" in ready else "the controllers have not started"
 
     try:
         host.wait_until(obstacle, BOOT_SECONDS, every=0.5)
     except RootbenchError as error:
-        logs = [cluster.folder / name for name in ("boot.log", "node1.log", "node1/kubelet.log")]
-        ends = "\n".join(log.read_text(errors="replace")[-600:] for log in logs if log.exists())
+        logs = sorted([*cluster.folder.glob("*.log"), *cluster.folder.glob("node*/*.log")])
+        ends = "\n".join(
+            f"{log.relative_to(cluster.folder)}: {line[:300]}"
+            for log in logs
+            for line in log.read_text(errors="replace").splitlines()[-2:]
+        )
         raise RootbenchError(f"the cluster did not boot: {error}\n{ends}") from error
 
 

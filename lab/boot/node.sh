@@ -54,9 +54,9 @@ containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 END
 
 containerd -c "$home/containerd.toml" >"$home/containerd.log" 2>&1 &
-ctr --connect-timeout 60s version >/dev/null
-kubelet --config "$home/kubelet.yaml" --kubeconfig "$KUBECONFIG" --node-ip "192.168.77.1$n" \
-  --housekeeping-interval 5s >"$home/kubelet.log" 2>&1 &
+# The kubelet exits if containerd is still loading its images, and expects to be started again.
+until kubelet --config "$home/kubelet.yaml" --kubeconfig "$KUBECONFIG" --node-ip "192.168.77.1$n" \
+  --housekeeping-interval 5s; do sleep 0.5; done >"$home/kubelet.log" 2>&1 &
 until kubectl get node "worker-$n" >/dev/null 2>&1; do sleep 1; done
 kube-proxy --kubeconfig "$KUBECONFIG" --proxy-mode nftables --cluster-cidr 10.244.0.0/16 \
   --conntrack-max-per-core 0 --oom-score-adj 0 >"$home/kube-proxy.log" 2>&1 &
