@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from rootbench.entity import Entity, canonical_kind, is_cluster_scoped, same_kind, split_name
 
-WORKLOAD_KINDS = frozenset({"Pod", "ReplicaSet", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"})
+_CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job")
+WORKLOAD_KINDS = frozenset({"Pod", "ReplicaSet", *_CONTROLLERS})
 
 # Kubernetes draws generated names from digits and consonants, which tells them from words like "proxy".
 _GENERATED = r"(?:(?=[a-z]*\d)[a-z0-9]{5,10}|[b-df-hj-np-tv-z]{5,10})"
@@ -24,6 +25,10 @@ class Inventory:
 
     def __contains__(self, entity: Entity) -> bool:
         return entity in self.owners
+
+    def knows(self, entity: Entity) -> bool:
+        """Whether the snapshot has the entity, or the workload that it would be a part of."""
+        return entity in self or self.workload(entity) in self
 
     def to_json(self) -> dict[str, str | None]:
         return {str(entity): str(owner) if owner else None for entity, owner in sorted(self.owners.items())}
@@ -60,10 +65,16 @@ class Inventory:
         if entity.kind not in _SUFFIXES:
             return entity
         name = _SUFFIXES[entity.kind].sub("", entity.name) or entity.name
-        for kind in ("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job"):
-            if (controller := Entity(entity.namespace, kind, name)) in self:
-                return controller
-        return Entity(entity.namespace, "Pod" if entity.kind == "Pod" else "Deployment", name)
+        guess = Entity(entity.namespace, "Pod" if entity.kind == "Pod" else "Deployment", name)
+        return self._first(entity.namespace, _CONTROLLERS, name) or guess
+
+    def service(self, namespace: str | None, name: str) -> Entity:
+        """What telemetry and people mean by a service's name: its workload, or failing that its Service."""
+        guess = Entity.of(namespace, "Deployment", name)
+        return self._first(guess.namespace, (*_CONTROLLERS, "Service"), guess.name) or guess
+
+    def _first(self, namespace: str, kinds: Sequence[str], name: str) -> Entity | None:
+        return next((entity for kind in kinds if (entity := Entity(namespace, kind, name)) in self), None)
 
     @cached_property
     def _by_name(self) -> Mapping[str, list[Entity]]:

@@ -1,7 +1,7 @@
 """The Kubernetes objects in a snapshot: the last state of each, and which were there at the end."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -31,10 +31,15 @@ class Objects:
     listed: datetime | None
 
 
-def read_objects(tables: Tables, folder: Path) -> Objects:
+def read_objects(
+    tables: Tables, folder: Path, see: Callable[[datetime, Object], None] | None = None
+) -> Objects:
+    """`see` is shown every row, oldest first."""
     latest: dict[tuple[str, Entity], tuple[datetime, Object]] = {}
     for time, item in bodies(tables, folder / OBJECTS):
         latest[api_group(item), entity_of(item)] = time, item
+        if see:
+            see(time, item)
     newest: dict[str, datetime] = {}
     for time, item in latest.values():
         newest[item["kind"]] = max(time, newest.get(item["kind"], time))

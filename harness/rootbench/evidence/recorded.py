@@ -132,7 +132,7 @@ def _edges(
     calls: list[tuple[str, dict[str, Any], Any]], inventory: Inventory, namespace: str
 ) -> Iterator[Edge]:
     def workload(service: str) -> Entity:
-        return inventory.workload(Entity.of(namespace, "ReplicaSet", service.strip()))
+        return inventory.service(namespace, service.strip())
 
     yield from (Edge(owner, entity, "owns") for entity, owner in inventory.owners.items() if owner)
     for tool, arguments, result in calls:

@@ -28,7 +28,7 @@ class Edge(NamedTuple):
     relation: Literal["calls", "owns", "selects", "runs-on", "uses"]
 
 
-_PEER = ", ".join(
+PEER = ", ".join(
     attribute("SpanAttributes", key) for key in ("server.address", "net.peer.name", "peer.service")
 )
 _SPANS = f"""
@@ -38,7 +38,7 @@ _SPANS = f"""
         {attribute("ResourceAttributes", "k8s.deployment.name")} AS deployment,
         CASE WHEN deployment IS NULL THEN {attribute("ResourceAttributes", "k8s.pod.name")} END AS pod,
         ServiceName AS service,
-        CASE WHEN SpanKind IN ('Client', 'Producer') THEN coalesce({_PEER}) END AS peer
+        CASE WHEN SpanKind IN ('Client', 'Producer') THEN coalesce({PEER}) END AS peer
     FROM source
 """
 _CALLS = """

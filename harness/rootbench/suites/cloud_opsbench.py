@@ -89,7 +89,7 @@ class CloudOpsBench(OnDisk):
         case = read_json(self.places[id] / KEY, _Metadata)
         staged = stage_recorded(self.places[id], case.namespace)
         inventory = staged.inventory()
-        key = Key(groups=(Group.cause(list(_same_answer(case, staged, inventory)), inventory),))
+        key = Key(groups=(Group.of(list(_same_answer(case, staged, inventory)), inventory),))
         page = f"A problem was reported in the namespace {case.namespace}: {case.query}"
         return Scenario(id, page, staged, Marking(key, inventory))
 
@@ -97,9 +97,8 @@ class CloudOpsBench(OnDisk):
 def _same_answer(case: _Metadata, staged: Staged, inventory: Inventory) -> Iterator[Entity]:
     subject = case.subject()
     if subject.kind == "Deployment":
-        # As a ReplicaSet, the name leads to whichever kind of workload has it.
-        controller = inventory.workload(Entity(subject.namespace, "ReplicaSet", subject.name))
-        workload = controller if controller.name == subject.name else subject
+        found = inventory.service(subject.namespace, subject.name)
+        workload = subject if found.kind == "Service" else found
         yield from (workload, Entity(subject.namespace, "Service", subject.name))
         yield from _referred_to(workload, case.result.root_cause.lower(), staged, inventory)
     else:
