@@ -77,18 +77,30 @@ def read_json(path: Path, shape: type[T]) -> T:
         return TypeAdapter(shape).validate_python(json.loads(read_text(path)))
 
 
-def read_yaml(path: Path, shape: type[T]) -> T:
+def read_yaml(path: Path, shape: type[T], repeated_keys: bool = False) -> T:
+    """YAML lets the last of two equal keys win in silence. That is refused, unless `repeated_keys`."""
     with reading(path):
-        documents = parse_yaml(read_text(path, MAX_YAML_BYTES))
+        documents = parse_yaml(read_text(path, MAX_YAML_BYTES), repeated_keys)
         if len(documents) != 1:
             raise ValueError("the file is empty" if not documents else "expected one YAML document")
         return TypeAdapter(shape).validate_python(documents[0])
 
 
-def parse_yaml(text: str) -> list[Any]:
+def parse_yaml(text: str, repeated_keys: bool = False) -> list[Any]:
     """The documents in `text` that are not empty."""
     _check_extent(text)
-    return [document for document in yaml.load_all(text, yaml.CSafeLoader) if document is not None]
+    loader = yaml.CSafeLoader if repeated_keys else _UniqueKeys
+    return [document for document in yaml.load_all(text, loader) if document is not None]
+
+
+class _UniqueKeys(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise ValueError(f"line {key.start_mark.line + 1}: {key.value!r} is given twice")
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
 
 
 def _check_extent(text: str) -> None:

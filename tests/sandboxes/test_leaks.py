@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import uuid
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -71,8 +72,10 @@ def test_a_package_or_suite_installed_among_the_programs_is_hidden(monkeypatch):
         package, suite = write_suite(top / "package"), open_suite(write_suite(top / "suite"))
         (top / "library.txt").write_text("ads-flags")
         whitelist = load_whitelist("open")
-        monkeypatch.setattr(locations, "PACKAGE", package)
-        monkeypatch.setattr(locations, "bundled", lambda name: package / "data" / name)
+        installed = SimpleNamespace(
+            PACKAGE=package, bundled=lambda name: package / "data" / name, cache=locations.cache
+        )
+        monkeypatch.setattr("rootbench.sandboxes.bubblewrap.locations", installed)
 
         async def look():
             backend = Bubblewrap("leaks", [suite.root], Limits())

@@ -18,7 +18,7 @@ entities = st.builds(
 
 
 def key_for(causes, inventory=NOTHING):
-    return Key(groups=tuple(Group.cause([cause], inventory) for cause in causes))
+    return Key(groups=tuple(Group.of([cause], inventory) for cause in causes))
 
 
 @given(st.sets(entities, min_size=1, max_size=3), st.lists(entities, max_size=6), st.booleans(), st.data())

@@ -1,10 +1,16 @@
 """A design: the constraints of the loop."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict
 
 from rootbench.sandboxes.whitelist import Whitelist
 
-_LABELLED = ("whitelist", "prompt", "max_turns", "reasoning_effort")
+EvidenceRule = Literal["none", "cited", "exclusion"]
+Channel = Literal["tool", "text"]
+Briefing = Literal["none", "triage"]
+
+_LABELLED = ("whitelist", "evidence", "answer", "briefing", "prompt", "max_turns", "reasoning_effort")
 
 
 class Design(BaseModel):
@@ -13,6 +19,9 @@ class Design(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     whitelist: str = "readonly"
+    evidence: EvidenceRule = "none"
+    answer: Channel = "tool"
+    briefing: Briefing = "none"
     prompt: str | None = None
     max_turns: int = 100
     reasoning_effort: str | None = None

@@ -1,5 +1,6 @@
 """What an agent is told, from templates in which an unknown variable is an error."""
 
+import uuid
 from functools import cache
 from pathlib import Path
 
@@ -8,10 +9,14 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from rootbench.agents.agent import Task
 from rootbench.agents.design import Design
+from rootbench.agents.tools import SUBMIT, Toolbox
 from rootbench.documents import read_text
 from rootbench.errors import UsageError
+from rootbench.evidence.triage import triage
+from rootbench.evidence.triage.briefing import write_briefing
+from rootbench.models.model import Prompt
 
-VARIABLES = ("page", "evidence", "permitted", "max_turns")
+VARIABLES = ("page", "evidence", "briefing", "permitted", "max_turns")
 
 _TEMPLATES = Path(__file__).parent / "prompts"
 _MAX_BYTES = 2**20
@@ -34,15 +39,18 @@ def read_prompt(path: Path | None = None) -> str:
     return source
 
 
-def write_prompts(task: Task, design: Design, permitted: str) -> tuple[str, str]:
-    """The system prompt, which a design may replace, and the task, which always states the rules."""
-    values = {
-        "page": task.page,
-        "evidence": task.evidence,
-        "permitted": permitted,
-        "max_turns": design.max_turns,
-    }
-    return _template(design.prompt_text).render(values), _task_template().render(values)
+def open_conversation(task: Task, design: Design, tools: Toolbox) -> Prompt:
+    """A design may replace the system prompt. The task that follows it always states the rules."""
+    briefing = write_briefing(triage(task.staged)) if design.briefing == "triage" else ""
+    tools.brief(briefing)
+    if design.answer == "text":
+        tools.offered.remove(SUBMIT)
+    values = dict(
+        zip(VARIABLES, (task.page, task.evidence, briefing, tools.permitted, design.max_turns), strict=True)
+    )
+    system = tools.tell("system", _template(design.prompt_text).render(values))
+    user = tools.tell("user", _task_template().render(values, design=design))
+    return Prompt(system, user, tools.offered, cache_key=uuid.uuid4().hex)
 
 
 @cache

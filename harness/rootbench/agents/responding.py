@@ -1,6 +1,7 @@
 """What the loop does with a reply, and what it says back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rootbench.agents.agent import StopReason
 from rootbench.agents.tools import SUBMIT, Toolbox
@@ -9,36 +10,45 @@ from rootbench.models.model import ContextFull, Exchange, Model, Prompt, Reply
 WARNED_TURNS = 20
 MOST_CALLS = 32
 
-_CONTEXT_FULL = (
-    "[The context is full, so nothing more can be shown. This is your last turn: submit your answer now.]"
-)
+_CONTEXT_FULL = "[The context is full, so nothing more can be shown. This is your last turn: answer now.]"
 
 
-async def act(reply: Reply, tools: Toolbox) -> list[str]:
+async def act(reply: Reply, tools: Toolbox) -> Exchange:
     """Run a reply's calls in order. An accepted answer ends the episode, and with it the calls that follow."""
+    if not reply.calls:
+        return Exchange(reply, message=_without_calls(reply, tools))
     results = []
     for number, call in enumerate(reply.calls):
         if number >= MOST_CALLS and call.name != SUBMIT.name:
             results.append(f"[Not run: a reply may have at most {MOST_CALLS} calls.]")
         elif not tools.answer:
             results.append(await tools.call(call.name, call.arguments))
-    return results
+    return Exchange(reply, results)
 
 
-def respond(reply: Reply, results: list[str], turns_left: int, tools: Toolbox) -> Exchange:
-    notes = []
-    if not results:
-        cut = " It was cut off at the output limit." if reply.ending == "truncated" else ""
-        notes.append(f"[Your reply called no tool.{cut} Call `shell` to go on, or `submit` to answer.]")
+def _without_calls(reply: Reply, tools: Toolbox) -> str:
+    cut = "" if reply.ending == "complete" else "[Your reply was cut off at the output limit.]\n"
+    if SUBMIT in tools.offered:
+        return f"{cut}[Your reply called no tool. Call `shell` to go on, or `submit` to answer.]"
+    from rootbench.agents.text_answer import read_answer
+
+    # Mending would close a cut-off list of causes as if it were whole.
+    return cut + tools.submit(*((None, False) if cut else read_answer(reply.text)))
+
+
+def respond(exchange: Exchange, turns_left: int, tools: Toolbox) -> Exchange:
+    notes = [exchange.message] if exchange.message else []
     if 1 < turns_left <= WARNED_TURNS:
-        notes.append(f"[{turns_left} turns left. Submit your answer before they run out.]")
+        notes.append(f"[{turns_left} turns left. Answer before they run out.]")
     elif turns_left == 1:
-        notes.append("[1 turn left. Submit your answer now.]")
-    note = tools.tell("user", "\n".join(notes)) if notes else ""
+        notes.append("[1 turn left. Answer now.]")
+    if not notes:
+        return exchange
+    note = tools.tell("user", "\n".join(notes))
+    if not exchange.results:
+        return replace(exchange, message=note)
     # As a message of its own, a note would start a new turn, and some models would lose their reasoning.
-    if results and note:
-        return Exchange(reply, [*results[:-1], f"{results[-1]}\n{note}"])
-    return Exchange(reply, results, note)
+    return replace(exchange, results=[*exchange.results[:-1], f"{exchange.results[-1]}\n{note}"])
 
 
 async def last_chance(
@@ -57,8 +67,6 @@ async def last_chance(
             reply = await model.reply(prompt, [*history[: kept - 1], ending])
         except ContextFull:
             continue
-        for call in reply.calls:
-            if call.name == SUBMIT.name and not tools.answer:
-                await tools.call(call.name, call.arguments)
+        await act(replace(reply, calls=[call for call in reply.calls if call.name == SUBMIT.name]), tools)
         break
     return "submitted" if tools.answer else "context_overflow"

@@ -4,11 +4,15 @@ from collections.abc import Callable
 
 from pydantic import ValidationError
 
+from rootbench.agents.gate import Gate
+from rootbench.agents.observations import Observation
 from rootbench.documents import problems
 from rootbench.models.model import Json, Tool
 from rootbench.sandboxes.sandbox import Sandbox
 from rootbench.scoring.answer import Answer
+from rootbench.scoring.quotes import Printed
 
+_MOST_FAULTS = 10
 _ENTRIES = {
     "type": "array",
     "items": {
@@ -42,12 +46,15 @@ SUBMIT = Tool(
 
 
 class Toolbox:
-    def __init__(self, sandbox: Sandbox, log: Callable[[Json], None]) -> None:
+    def __init__(self, sandbox: Sandbox, log: Callable[[Json], None], gate: Gate | None = None) -> None:
         self._sandbox = sandbox
         self._log = log
+        self._gate = gate
         self.permitted = sandbox.permitted
+        self.offered = [SHELL, SUBMIT]
         self.answer: Answer | None = None
         self.shown: list[str] = []
+        self.observations: list[Observation] = []
         self.calls = 0
         self.denied_commands = 0
         self.rejected_submissions = 0
@@ -60,13 +67,17 @@ class Toolbox:
         self.shown.append(text)
         return text
 
+    def brief(self, briefing: str) -> None:
+        """A briefing may be quoted as a command's output may."""
+        self.observations.append(Observation("", Printed(briefing)))
+
     async def call(self, name: str, arguments: Json | None) -> str:
         """What the agent is told in return. `arguments` is None if they could not be read."""
         self.calls += 1
-        if name == SUBMIT.name:
-            result = self._submit(arguments)
-        elif name != SHELL.name:
-            result = f"[Not run: there is no tool {name[:100]!r}. The tools are `shell` and `submit`.]"
+        if name not in (names := [tool.name for tool in self.offered]):
+            result = f"[Not run: there is no tool {name[:100]!r}, only {' and '.join(names)}.]"
+        elif name == SUBMIT.name:
+            result = self.submit(arguments)
         elif arguments is None:
             result = "[Not run: the arguments were cut off, or are not a JSON object. Send the call again.]"
         elif isinstance(command := arguments.get("command"), str) and command.strip():
@@ -76,23 +87,35 @@ class Toolbox:
         self._log({"type": "tool", "name": name, "arguments": arguments, "result": result})
         return result
 
+    def submit(self, data: Json | None, mended: bool = False) -> str:
+        """Accept an answer, from either channel, or say what keeps it from being accepted."""
+        answer = None
+        try:
+            answer = Answer.model_validate(data)
+        except ValidationError as error:
+            faults = [
+                "no whole JSON object with `root_causes` was found" if data is None else problems(error)
+            ]
+            reasons = ["malformed"]
+        else:
+            objections = self._gate.objections(answer, self.observations) if self._gate else []
+            faults, reasons = list(map(str, objections)), [o.reason.name.lower() for o in objections]
+        if self.format_valid is None:
+            self.format_valid = answer is not None and not mended
+        if not faults:
+            self.answer = answer
+            return "[Accepted.]"
+        self.rejected_submissions += 1
+        self._log({"type": "rejection", "reasons": reasons})
+        return (
+            "[Not accepted. Mend this and answer again:"
+            + "".join(f"\n- {f}" for f in faults[:_MOST_FAULTS])
+            + "]"
+        )
+
     async def _shell(self, command: str) -> str:
         result = await self._sandbox.run(command)
         self.denied_commands += result.refused
         self.shown.append(result.text)
+        self.observations.append(Observation(command, Printed(result.output)))
         return result.text
-
-    def _submit(self, arguments: Json | None) -> str:
-        objection = None
-        try:
-            self.answer = Answer.model_validate(arguments)
-        except ValidationError as error:
-            objection = (
-                "the arguments were cut off, or are not a JSON object"
-                if arguments is None
-                else problems(error)
-            )
-        if self.format_valid is None:
-            self.format_valid = objection is None
-        self.rejected_submissions += objection is not None
-        return f"[Not accepted: {objection}. Mend that and submit again.]" if objection else "[Accepted.]"

@@ -14,17 +14,30 @@ if TYPE_CHECKING:
     from rootbench.runs.plan import Plan
 
 
+_AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-onset, all-changes or constant:ENTITY."
+
+
 @click.command()
 @click.argument("experiment", required=False)
 @click.option(
     "--model", multiple=True, metavar="PROVIDER/NAME", help="anthropic/..., openai/... or compatible/..."
 )
-@click.option("--agent", multiple=True, metavar="NAME", help="An agent that needs no model: oracle.")
+@click.option("--agent", multiple=True, metavar="NAME", help=_AGENTS)
 @options.suite()
 @click.option("--scenario", multiple=True, metavar="GLOB", help="Only the scenarios whose id fits.")
 @click.option("--split", type=options.choice("dev", "test"))
 @click.option("--repeats", type=int, help="Episodes of each arm on each scenario.  [default: 3]")
 @click.option("--whitelist", multiple=True, metavar="readonly|strict|open|FILE", help="[default: readonly]")
+@click.option(
+    "--evidence",
+    multiple=True,
+    type=options.choice("none", "cited", "exclusion"),
+    help="What an answer must rest on.",
+)
+@click.option("--answer", multiple=True, type=options.choice("tool", "text"), help="How the answer is given.")
+@click.option(
+    "--briefing", multiple=True, type=options.choice("none", "triage"), help="What the model is told first."
+)
 @click.option("--prompt", multiple=True, metavar="FILE", help="A template for the system prompt.")
 @click.option("--max-turns", multiple=True, type=int, help="[default: 100]")
 @click.option("--reasoning-effort", multiple=True, metavar="EFFORT", help="none, minimal, low, ... max.")

@@ -102,11 +102,15 @@ def print_summary(run: "Run") -> None:
 
 def _print_episodes(run: "Run") -> None:
     print_table(
-        ["arm", "scenario", ">repeat", ">score", ">turns", ">cost", "stop reason", "submitted"],
+        ["arm", "scenario", ">repeat", ">score", ">turns", ">cost", "stop reason", "lost by", "submitted"],
         [
             [
                 *(row.arm, row.scenario, row.repeat, f"{row.score:.2f}", row.turns, dollars(row.cost_usd)),
-                *(row.stop_reason, ", ".join(row.submitted)[:200] or row.status or ""),
+                *(
+                    row.stop_reason,
+                    ", ".join(row.losses) or "-",
+                    ", ".join(row.submitted)[:200] or row.status or "",
+                ),
             ]
             for row in run.rows
         ],

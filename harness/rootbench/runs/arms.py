@@ -1,21 +1,28 @@
 """An arm is one agent with one design. An experiment's settings multiply into arms."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from itertools import product
+from math import prod
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from rootbench.agents.baselines import BASELINES
 from rootbench.agents.design import Design
 from rootbench.agents.prompting import read_prompt
 from rootbench.documents import problems
 from rootbench.errors import UsageError
 from rootbench.models.spec import ModelSpec, Price
-from rootbench.runs.casting import check_agent
-from rootbench.runs.experiment import Experiment
-from rootbench.sandboxes.whitelist import BUILT_IN, load_whitelist
+from rootbench.runs.casting import ORACLE, check_agent
+from rootbench.runs.experiment import Designs, Experiment
+from rootbench.sandboxes.whitelist import BUILT_IN, Whitelist, load_whitelist
 
+MAX_DESIGNS = 1000
+
+_BINDS_THE_ORACLE = ("whitelist", "whitelist_rules", "evidence", "max_turns", "episode_timeout")
 _FILE_SETTINGS = {"whitelist_rules": "the whitelist's content", "prompt_text": "the prompt's text"}
 
 
@@ -29,6 +36,16 @@ class Arm(BaseModel):
     @property
     def label(self) -> str:
         return f"{self.agent} {self.design.label()}".strip()
+
+    @property
+    def runs_commands(self) -> bool:
+        return self.model is not None or self.agent == ORACLE
+
+    @property
+    def needs_triage(self) -> bool:
+        return (
+            self.agent in BASELINES or self.design.briefing == "triage" or self.design.evidence == "exclusion"
+        )
 
     @property
     def price(self) -> Price | None:
@@ -57,13 +74,20 @@ class Arm(BaseModel):
 
 
 def build_arms(experiment: Experiment) -> list[Arm]:
-    designs = _designs(experiment)
-    models = [_at(spec, experiment.base_url) for spec in experiment.models]
-    arms = [Arm(agent=spec.label or spec.name, model=spec, design=d) for spec in models for d in designs]
+    designs = _designs(experiment, Designs())
+    arms = [
+        Arm(agent=entry.label or entry.name, model=_at(entry, experiment.base_url), design=design)
+        for entry in experiment.models
+        for design in _designs(experiment, entry.design)
+    ]
     for name in map(check_agent, experiment.agents):
-        # What only a model reads would make the same arm again under another label.
-        unread = {"prompt": None, "prompt_text": "", "reasoning_effort": None}
-        arms += [Arm(agent=name, model=None, design=design.model_copy(update=unread)) for design in designs]
+        # A setting that does not bind an agent would only make the same arm again under another label.
+        binding = _BINDS_THE_ORACLE if name == ORACLE else ()
+        unbound = {"whitelist_rules": Whitelist(), "prompt_text": ""}
+        kept = (
+            {**unbound, **{setting: getattr(design, setting) for setting in binding}} for design in designs
+        )
+        arms += [Arm(agent=name, model=None, design=Design.model_validate(settings)) for settings in kept]
     by_label: dict[str, Arm] = {}
     for arm in arms:
         if by_label.setdefault(arm.label, arm) != arm:
@@ -91,7 +115,9 @@ def _names(spec: ModelSpec) -> list[str]:
 
 def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:
     try:
-        placed = ModelSpec.model_validate({**dict(spec), "base_url": spec.base_url or base_url})
+        placed = ModelSpec.model_validate(
+            spec.model_dump(exclude={"design"}) | {"base_url": spec.base_url or base_url}
+        )
     except ValidationError as error:
         raise UsageError(problems(error)) from error
     if placed.provider == "compatible" and placed.base_url is None:
@@ -99,21 +125,22 @@ def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:
     return placed
 
 
-def _designs(experiment: Experiment) -> list[Design]:
-    whitelists = [
-        {
-            "whitelist": name.lower() if name.lower() in BUILT_IN else Path(name).name,
-            "whitelist_rules": load_whitelist(name),
-        }
-        for name in experiment.whitelist
-    ]
-    prompts = [{"prompt": path and path.name, "prompt_text": read_prompt(path)} for path in experiment.prompt]
-    plain = [
-        [{name: value} for value in getattr(experiment, name)] for name in ("max_turns", "reasoning_effort")
-    ]
-    return [
-        Design(
-            episode_timeout=experiment.episode_timeout, **{k: v for part in parts for k, v in part.items()}
-        )
-        for parts in product(whitelists, prompts, *plain)
-    ]
+def _designs(experiment: Experiment, own: Designs) -> list[Design]:
+    values = {
+        name: getattr(own if name in own.model_fields_set else experiment, name)
+        for name in Designs.model_fields
+    }
+    choices = [[_setting(name, value) for value in values[name]] for name in values]
+    if prod(map(len, choices)) > MAX_DESIGNS:
+        raise UsageError(f"the settings multiply into more than {MAX_DESIGNS:,} designs")
+    timeout = {"episode_timeout": experiment.episode_timeout}
+    return [Design.model_validate(dict(ChainMap(timeout, *parts))) for parts in product(*choices)]
+
+
+def _setting(name: str, value: Any) -> dict[str, Any]:
+    if name == "whitelist":
+        label = value.lower() if value.lower() in BUILT_IN else Path(value).name
+        return {name: label, "whitelist_rules": load_whitelist(value)}
+    if name == "prompt":
+        return {name: value and value.name, "prompt_text": read_prompt(value)}
+    return {name: value}

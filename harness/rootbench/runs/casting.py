@@ -3,24 +3,40 @@
 from dataclasses import dataclass
 
 from rootbench.agents.agent import Agent, StopReason, Task
+from rootbench.agents.baselines import BASELINES, Baseline, Constant
 from rootbench.agents.tools import Toolbox
+from rootbench.entity import split_name
 from rootbench.errors import UsageError
+from rootbench.scoring.quotes import unseen
 from rootbench.suites.scenario_file import Finding, Investigation
 from rootbench.suites.suite import Scenario
 
 ORACLE = "oracle"
+CONSTANT = "constant:"
 
 
-def check_agent(name: str) -> str:
-    if name.strip().lower() != ORACLE:
-        raise UsageError(f"unknown agent {name!r}; there is {ORACLE}")
-    return ORACLE
+def check_agent(typed: str) -> str:
+    """The agent's name in its one spelling."""
+    name = typed.strip()
+    if name.lower().startswith(CONSTANT):
+        try:
+            split_name(name[len(CONSTANT) :])
+        except ValueError as error:
+            raise UsageError(f"the agent {CONSTANT}ENTITY: {error}") from error
+        return CONSTANT + name[len(CONSTANT) :].strip()
+    if name.lower() not in (ORACLE, *BASELINES):
+        raise UsageError(
+            f"unknown agent {typed!r}; choose from {ORACLE}, {CONSTANT}ENTITY, {', '.join(BASELINES)}"
+        )
+    return name.lower()
 
 
-def cast(name: str, scenario: Scenario) -> Agent:
+def cast(name: str, scenario: Scenario, max_turns: int) -> Agent:
+    if name != ORACLE:
+        return Baseline(BASELINES[name]) if name in BASELINES else Constant(name.removeprefix(CONSTANT))
     if scenario.investigation is None:
         raise UsageError(f"the oracle needs a reference investigation, and {scenario.id} has none")
-    return Oracle(scenario.investigation)
+    return Oracle(scenario.investigation, max_turns)
 
 
 @dataclass(frozen=True)
@@ -28,14 +44,16 @@ class Oracle:
     """Replays a scenario's reference investigation, and answers only if the decisive lines appear."""
 
     investigation: Investigation
+    max_turns: int
 
     async def investigate(self, task: Task, tools: Toolbox) -> StopReason:
-        printed = [await tools.call("shell", {"command": command}) for command in self.investigation.commands]
-        lines = [" ".join(line.split()) for output in printed for line in output.splitlines()]
-        for quote in self.investigation.quotes:
-            if not any(" ".join(quote.split()) in line for line in lines):
-                tools.tell("note", f"No command printed the decisive line {quote!r}.")
-                return "gave_up"
+        for command in self.investigation.commands[: self.max_turns]:
+            await tools.call("shell", {"command": command})
+        if tools.calls == self.max_turns:
+            return "max_turns"
+        if missing := unseen(self.investigation.quotes, (seen.printed for seen in tools.observations)):
+            tools.tell("note", f"No command printed the decisive line {missing[0]!r}.")
+            return "gave_up"
         answer = {"root_causes": self.investigation.causes, "ruled_out": self.investigation.ruled_out}
         await tools.call("submit", {part: [_entry(f) for f in findings] for part, findings in answer.items()})
         return "submitted" if tools.answer else "gave_up"

@@ -4,13 +4,16 @@ import asyncio
 import json
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from rootbench.agents.agent import Agent, StopReason, Task
+from rootbench.agents.gate import Gate
 from rootbench.agents.loop import Loop
 from rootbench.agents.tools import Toolbox
 from rootbench.evidence.guide import describe_evidence
+from rootbench.evidence.triage import triage
 from rootbench.models.model import Json, Model
 from rootbench.models.prices import ListPrice
 from rootbench.runs.arms import Arm
@@ -19,7 +22,9 @@ from rootbench.runs.ledger import Metered, Purse
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
 from rootbench.sandboxes.executor import Backend, open_sandbox
+from rootbench.sandboxes.sandbox import NoSandbox, Sandbox
 from rootbench.scoring.grounding import invented_specifics
+from rootbench.scoring.quotes import unseen
 from rootbench.suites.suite import Scenario
 
 
@@ -29,7 +34,8 @@ class Stage:
 
     folder: RunFolder
     session: int
-    backend: Backend
+    backend: Backend | None
+    """None if no arm runs commands."""
     arms: Mapping[str, Arm]
     models: Mapping[str, Model]
     scenarios: Mapping[str, Scenario]
@@ -52,7 +58,7 @@ class Attempt:
     async def play(self) -> Episode:
         """Raises a RootbenchError if the failure is not the agent's, which leaves the episode pending."""
         stage, staged = self._stage, self._scenario.staged
-        async with open_sandbox(stage.backend, staged, self._arm.design.whitelist_rules) as sandbox:
+        async with self._sandbox() as sandbox:
             with stage.folder.new_transcript(self.slot) as transcript:
 
                 def log(event: Json) -> None:
@@ -60,7 +66,7 @@ class Attempt:
                     transcript.flush()
 
                 log({"type": "start", **self.slot._asdict()})
-                tools, began = Toolbox(sandbox, log), time.monotonic()
+                tools, began = Toolbox(sandbox, log, self._gate()), time.monotonic()
                 task = Task(self._scenario.page, describe_evidence(staged), staged)
                 stop_reason = await self._investigate(self._agent(log), task, tools)
                 episode = self._episode(
@@ -69,10 +75,29 @@ class Attempt:
             stage.folder.add_episode(episode)
         return episode
 
+    def _sandbox(self) -> AbstractAsyncContextManager[Sandbox]:
+        if self._stage.backend is None or not self._arm.runs_commands:
+            return nullcontext(NoSandbox())
+        return open_sandbox(self._stage.backend, self._scenario.staged, self._arm.design.whitelist_rules)
+
+    def _gate(self) -> Gate | None:
+        rule, staged = self._arm.design.evidence, self._scenario.staged
+        if rule == "none":
+            return None
+        return Gate(staged.inventory(), triage(staged).suspects() if rule == "exclusion" else None)
+
+    def _decisive_share(self, tools: Toolbox) -> float | None:
+        investigation = self._scenario.investigation
+        if investigation is None or not self._arm.runs_commands:
+            return None
+        lines = [quote for finding in investigation.causes for quote in finding.quotes]
+        printed = (seen.printed for seen in tools.observations if seen.command)
+        return 1 - len(unseen(lines, printed)) / len(lines)
+
     def _agent(self, log: Callable[[Json], None]) -> Agent:
         arm, stage = self._arm, self._stage
         if arm.model is None:
-            return cast(arm.agent, self._scenario)
+            return cast(arm.agent, self._scenario, arm.design.max_turns)
         self._meter = Metered(
             stage.models[arm.label], ListPrice(arm.model), arm.price, stage.purse, log, self._wait
         )
@@ -112,6 +137,7 @@ class Attempt:
             denied_commands=tools.denied_commands,
             rejected_submissions=tools.rejected_submissions,
             invented_specifics=invented_specifics(answer, "\n".join(tools.shown)) if answer else [],
+            decisive_share=self._decisive_share(tools),
             seconds=round(seconds, 3),
             retries=meter.retries if meter else 0,
             spend=spend,

@@ -66,6 +66,7 @@ class Episode(Record):
     denied_commands: int
     rejected_submissions: int
     invented_specifics: list[str]
+    decisive_share: float | None
     seconds: float
     retries: int
     spend: Spend

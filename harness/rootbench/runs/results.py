@@ -1,16 +1,16 @@
 """A stored run, with its scores and dollars worked out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
-from rootbench.models.spec import Price
 from rootbench.runs.ledger import Purse, spend_of
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
+from rootbench.scoring.losses import Loss, losses
 from rootbench.scoring.precision import Score, score_answer
 from rootbench.suites.suite import Marking, natural_order
 
@@ -33,6 +33,9 @@ class Row:
     denied_commands: int
     rejected_submissions: int
     invented_specifics: list[str]
+    losses: list[Loss]
+    decisive_share: float | None
+    """How many of the scenario's decisive lines its commands printed. None where the scenario names none."""
     seconds: float
     input_tokens: int
     """Those that were neither read from the cache nor written to it."""
@@ -59,11 +62,11 @@ class ArmSummary:
 
 
 class Run:
-    def __init__(self, path: Path | str, prices: Mapping[str, Price] | None = None) -> None:
+    def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
         self.folder = RunFolder(self.path)
         self.manifest = self.folder.manifest()
-        self.arms = {label: arm.priced(prices or {}) for label, arm in self.manifest.arms.items()}
+        self.arms = self.manifest.arms
         order = {label: number for number, label in enumerate(self.arms)}
         self.episodes = sorted(
             self.folder.episodes(), key=lambda e: (order[e.arm], natural_order(e.scenario), e.repeat)
@@ -133,6 +136,8 @@ class Run:
             denied_commands=episode.denied_commands,
             rejected_submissions=episode.rejected_submissions,
             invented_specifics=episode.invented_specifics,
+            losses=losses(answer, score, self.marking(episode.scenario).inventory),
+            decisive_share=episode.decisive_share,
             seconds=episode.seconds,
             input_tokens=usage.input,
             cache_read_tokens=usage.cache_read,
@@ -160,7 +165,6 @@ def mean_of(rows: list[Row], field: str) -> float | None:
 
 
 def _summary(arm: str, rows: list[Row], planned: int) -> ArmSummary:
-    means = (mean_of(rows, field) for field in ("score", "turns", "cost_usd"))
-    score, turns, cost = means
+    score, turns, cost = (mean_of(rows, field) for field in ("score", "turns", "cost_usd"))
     denied, unanswered = sum(row.denied_commands for row in rows), sum(row.status is None for row in rows)
     return ArmSummary(arm, len(rows), planned, score, turns, cost, denied, unanswered)

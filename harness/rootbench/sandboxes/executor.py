@@ -53,12 +53,10 @@ class Executor:
 
     async def run(self, command: str) -> Result:
         if "\0" in command or len(command.encode(errors="replace")) > MAX_COMMAND_BYTES:
-            return Result(f"[Not run: a command has no NUL and at most {MAX_COMMAND_BYTES:,} bytes.]", 2)
+            return Result("", 2, f"[Not run: a command has no NUL and at most {MAX_COMMAND_BYTES:,} bytes.]")
         request = {"command": command, **({} if self._whitelist.is_open else vars(outline(command)))}
         reply = await _exchange(self._channel, request, self._limits.command_seconds + _GRACE_SECONDS)
-        output, note = reply["output"], self._note(reply)
-        separator = "\n" if output and note and not output.endswith("\n") else ""
-        return Result(output + separator + note or "[No output.]", reply["status"], bool(reply["refusal"]))
+        return Result(reply["output"], reply["status"], self._note(reply), bool(reply["refusal"]))
 
     def _note(self, reply: dict[str, Any]) -> str:
         if reply["refusal"]:

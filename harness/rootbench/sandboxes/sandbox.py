@@ -21,10 +21,17 @@ class Limits:
 
 @dataclass(frozen=True)
 class Result:
-    text: str
-    """All that the agent sees: the output, then a note if anything went wrong."""
+    output: str
     status: int
+    note: str = ""
+    """What went wrong, if anything did."""
     refused: bool = False
+
+    @property
+    def text(self) -> str:
+        """All that the agent sees."""
+        separator = "\n" if self.output and self.note and not self.output.endswith("\n") else ""
+        return self.output + separator + self.note or "[No output.]"
 
 
 class Sandbox(Protocol):
@@ -33,3 +40,12 @@ class Sandbox(Protocol):
         """What may be run here, in words for the agent."""
 
     async def run(self, command: str) -> Result: ...
+
+
+class NoSandbox:
+    """Stands in for an agent that runs no commands."""
+
+    permitted = "nothing"
+
+    async def run(self, command: str) -> Result:
+        raise SandboxError("this agent has no sandbox")

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from rootbench.entity import Entity
 from rootbench.inventory import Inventory
+
+Role = Literal["cause", "victim", "decoy", "injector"]
 
 
 class Pattern(BaseModel):
@@ -40,13 +42,17 @@ class Group(BaseModel):
 
     name: str
     """One entity of the group, which stands for it in explanations."""
-    root_cause: bool
+    role: Role
     patterns: tuple[Pattern, ...]
 
+    @property
+    def root_cause(self) -> bool:
+        return self.role == "cause"
+
     @classmethod
-    def cause(cls, entities: Sequence[Entity], inventory: Inventory) -> "Group":
+    def of(cls, entities: Sequence[Entity], inventory: Inventory, role: Role = "cause") -> "Group":
         patterns = tuple(Pattern.exactly(inventory.workload(entity)) for entity in entities)
-        return cls(name=str(entities[0]), root_cause=True, patterns=patterns)
+        return cls(name=str(entities[0]), role=role, patterns=patterns)
 
 
 class Key(BaseModel):

@@ -7,7 +7,7 @@ from typing import Literal
 from rootbench.entity import Entity, spellings
 from rootbench.inventory import Inventory
 from rootbench.scoring.answer import Answer
-from rootbench.scoring.key import Key
+from rootbench.scoring.key import Key, Role
 from rootbench.scoring.matching import rule_that_fits
 
 SCORING_VERSION = 1
@@ -20,6 +20,7 @@ class Match:
     verdict: Literal["true", "false", "repeat"]
     group: str | None
     why: str
+    role: Role | None = None
     erratum: str | None = None
 
 
@@ -69,7 +70,10 @@ def _groups_that_fit(
         for pattern in group.patterns:
             if (errata or not pattern.erratum) and (rule := rule_that_fits(entity, pattern, inventory)):
                 if group.root_cause:
-                    yield number, Match(name, "true", group.name, rule, pattern.erratum)
+                    yield number, Match(name, "true", group.name, rule, group.role, pattern.erratum)
                 else:
-                    yield number, Match(name, "false", group.name, f"{rule}, but that is no root cause")
+                    yield (
+                        number,
+                        Match(name, "false", group.name, f"{rule}, but that is no root cause", group.role),
+                    )
                 break

@@ -88,7 +88,7 @@ class _GroundTruth(BaseModel):
 
 
 def read_key(path: Path, scenario: str) -> Key:
-    truth = read_yaml(path, _GroundTruth)
+    truth = read_yaml(path, _GroundTruth, repeated_keys=True)  # A published key has one.
     with reading(path):
         return Key(groups=tuple(_group(members, scenario) for members in _merged(truth)))
 
@@ -112,4 +112,7 @@ def _group(members: list[_Group], scenario: str) -> Group:
     patterns = [pattern for member in members for pattern in member.patterns()]
     if first.root_cause and (erratum := _ERRATA.get((scenario, first.example()))):
         patterns.append(erratum)
-    return Group(name=first.example(), root_cause=bool(first.root_cause), patterns=tuple(patterns))
+    # Its other groups are where the fault spread to.
+    return Group(
+        name=first.example(), role="cause" if first.root_cause else "victim", patterns=tuple(patterns)
+    )

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from rootbench.entity import Entity
 from rootbench.evidence.page import write_page
 from rootbench.evidence.snapshot import stage
-from rootbench.scoring.key import Group, Key
+from rootbench.scoring.key import Group, Key, Role
 from rootbench.suites.scenario_file import read_scenario
 from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
 
@@ -37,6 +38,14 @@ class Native(OnDisk):
         file = read_scenario(path)
         staged = stage(path.parent if path.name == KEY else self.root / "snapshots" / f"{id}.tar.xz")
         inventory = staged.inventory()
-        key = Key(groups=tuple(Group.cause(cause, inventory) for cause in file.key))
+        roles: dict[Role, list[Entity]] = {
+            "victim": file.victims,
+            "decoy": file.decoys,
+            "injector": file.injectors,
+        }
+        others = (
+            Group.of([entity], inventory, role) for role, entities in roles.items() for entity in entities
+        )
+        key = Key(groups=(*(Group.of(cause, inventory) for cause in file.key), *others))
         page = file.page or write_page(staged.snapshot)
         return Scenario(id, page, staged, Marking(key, inventory), file.investigation)

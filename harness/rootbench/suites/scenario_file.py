@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    field_validator,
+    model_validator,
+)
 
 from rootbench.documents import read_yaml
 from rootbench.entity import Entity
@@ -61,7 +69,7 @@ class Alerts(Strict):
 
 class ScenarioFile(Strict):
     page: Text | None = None
-    key: list[Cause] = Field(min_length=1)
+    key: list[Cause]
     split: Literal["dev", "test"] | None = None
     difficulty: Literal["easy", "medium", "hard"] | None = None
     family: Family | None = None
@@ -73,6 +81,13 @@ class ScenarioFile(Strict):
     investigation: Investigation | None = None
     steps: dict[str, Any] | None = None
     """How to record the incident. The lab validates them."""
+
+    @field_validator("key")
+    @classmethod
+    def _is_filled_in(cls, key: list[list[Entity]]) -> list[list[Entity]]:
+        if not key:
+            raise ValueError("fill in the root causes, as in [[shop/ConfigMap/ads-flags]]")
+        return key
 
     @model_validator(mode="after")
     def _one_role_each(self) -> Self:

@@ -1,0 +1,35 @@
+"""Take an answer out of a reply's text."""
+
+import json
+import re
+from contextlib import suppress
+
+import json_repair
+
+from rootbench.models.model import Json
+
+MAX_CHARACTERS = 50_000
+_MOST_STARTS = 100
+
+
+def read_answer(text: str) -> tuple[Json | None, bool]:
+    """The last JSON object in `text` that has `root_causes`, and whether it had to be mended."""
+    text = text[-MAX_CHARACTERS:]
+    field = text.rfind("root_causes")
+    if field < 0:
+        return None, False
+    starts = [found.start() for found in re.finditer(r"\{", text[:field])][-_MOST_STARTS:]
+    for start in reversed(starts):
+        with suppress(ValueError, RecursionError):
+            if "root_causes" in (value := json.JSONDecoder().raw_decode(text, start)[0]):
+                return value, False
+    for start in reversed(starts):
+        with suppress(ValueError, RecursionError):
+            mended = json_repair.loads(text[start:].partition("```")[0], skip_json_loads=True)
+            for value in mended if isinstance(mended, list) else [mended]:
+                # Mending turns a list that broke off into an empty one, which would pass for an answer.
+                if isinstance(value, dict) and (
+                    value.get("root_causes") or {"root_causes", "status"} <= value.keys()
+                ):
+                    return value, True
+    return None, False

@@ -1,0 +1,58 @@
+"""Pin a session's inputs in the run, and refuse any that differ from what is pinned already."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from rootbench.errors import RootbenchError
+from rootbench.runs.plan import Plan
+from rootbench.runs.records import Manifest, Pin, Session
+from rootbench.runs.results import Run
+from rootbench.sandboxes.backends import Offer
+from rootbench.scoring.precision import SCORING_VERSION
+from rootbench.suites.suite import Scenario
+
+
+def enrol(
+    plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, offers: dict[str, Offer]
+) -> Run:
+    """Add this session and all that it plans to the run's manifest."""
+    folder, suite = plan.folder, plan.suite
+    fresh = Manifest(suite=suite.name, revision=suite.revision, scoring_version=SCORING_VERSION)
+    before = plan.stored.manifest if plan.stored else fresh
+    episodes = len(plan.stored.episodes) if plan.stored else 0
+    if folder.exists and (folder.manifest() != before or len(folder.episodes()) != episodes):
+        raise RootbenchError(f"another process has just written to {folder.path}; try again")
+    pins = {id: _pin(plan, scenario) for id, scenario in scenarios.items()}
+    for id in pins.keys() & before.scenarios.keys():
+        if pins[id].fingerprint != before.scenarios[id].fingerprint:
+            raise RootbenchError(
+                f"cannot resume: the page, key or evidence of {id} changed; choose another --out"
+            )
+    planned = {arm: dict(repeats) for arm, repeats in before.planned.items()}
+    for label in plan.arms:
+        planned.setdefault(label, {})
+    for arm, id, repeat in plan.slots:
+        planned[arm][id] = max(repeat, planned[arm].get(id, 0))
+    session = Session(started=datetime.now(UTC), version=version("rootbench"), sandbox=sandbox, offers=offers)
+    changes = {
+        "suite": suite.name,
+        "budget_usd": plan.budget,
+        "arms": {**before.arms, **plan.arms},
+        "scenarios": {**before.scenarios, **pins},
+        "planned": planned,
+        "sessions": [*before.sessions, session],
+    }
+    folder.write_manifest(before.model_copy(update=changes))
+    for id, scenario in scenarios.items():
+        folder.write_marking(id, scenario.marking)
+    return Run(folder.path)
+
+
+def _pin(plan: Plan, scenario: Scenario) -> Pin:
+    facts = [scenario.page, scenario.marking.key.model_dump(), scenario.staged.sizes()]
+    summary = plan.suite.summary(scenario.id)
+    about = {name: getattr(summary, name) for name in ("split", "difficulty", "mechanism", "family")}
+    return Pin(fingerprint=hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16], **about)
