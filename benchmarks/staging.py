@@ -1,4 +1,4 @@
-"""Stage a generated 1 GB snapshot of ITBench's shape, twice. Exits with 1 if a target is missed.
+"""Stage a generated 1 GB snapshot of ITBench's shape and write its briefing, each twice. Exits with 1 if a target is missed.
 
 python -m benchmarks.staging
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 from rootbench.evidence import format
 from rootbench.evidence.staging import Staged
 
-FIRST_SECONDS, FIRST_MEGABYTES, SECOND_SECONDS = 5, 750, 0.2
+FIRST_SECONDS, FIRST_MEGABYTES, SECOND_SECONDS = {"staging": 5, "briefing": 6}, 750, 0.2
 
 START = datetime(2025, 12, 15, 17, 0)
 SECONDS = 1800
@@ -28,6 +28,11 @@ import json, pathlib, resource, sys, time
 began = time.perf_counter()
 from rootbench.evidence.snapshot import stage
 staged = stage(pathlib.Path(sys.argv[1]))
+if sys.argv[2] == "briefing":
+    from rootbench.evidence.triage import triage
+    from rootbench.evidence.triage.briefing import write_briefing
+    briefing = write_briefing(triage(staged))
+    assert briefing.count("none found") == 0, briefing
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(json.dumps([time.perf_counter() - began, peak / 1e6, str(staged.root)]))
 """
@@ -73,7 +78,8 @@ def objects():
         bodies.append(item("Pod", pod(service), 12_000, spec=spec, status={"phase": "Running"}))
         bodies.append(item("Deployment", service, 12_000))
     for listing in range(LISTINGS):
-        yield from ({"Timestamp": moment(listing / (LISTINGS - 1)), "Body": body} for body in bodies)
+        flags = item("ConfigMap", "flags", 0, data={"failing": str(listing > LISTINGS / 2)})
+        yield from ({"Timestamp": moment(listing / (LISTINGS - 1)), "Body": body} for body in [*bodies, flags])
 
 
 def events(count=2000):
@@ -92,6 +98,8 @@ def logs(chance, resources, count=230_000):
     for number in range(count):
         service = chance.choice(SERVICES)
         body = f'order "{chance.getrandbits(128):x}" handled for user {chance.getrandbits(128):x}'
+        if number > count / 2 and number % 5 == 0:
+            body = f"failed: {body}"
         if number % 50 == 0:
             body += "\n\tat Checkout.place(Checkout.java:42)" * (20 if number else 80_000)
         yield {
@@ -120,6 +128,7 @@ def traces(chance, resources, count=60_000, depth=5):
                 "ResourceAttributes": resources[service],
                 "SpanAttributes": attributes,
                 "Duration": chance.randrange(10**9),
+                "StatusCode": "Error" if number > count / 2 and number % 5 == 0 else "Unset",
                 "StatusMessage": 'RPC ended with:\n\tdetails = "Deadline Exceeded"'
                 if number % 40 == 0
                 else "",
@@ -144,6 +153,9 @@ def generate(folder):
     write(folder / format.EVENTS, format.EVENT_COLUMNS, events())
     write(folder / format.LOGS, format.LOG_COLUMNS, logs(chance, resources))
     write(folder / format.TRACES, format.TRACE_COLUMNS, traces(chance, resources))
+    (folder / format.ALERTS).mkdir()
+    alert = {"labels": {"alertname": "Errors", "service_name": SERVICES[0]}, "activeAt": f"{moment(0.6)}Z"}
+    (folder / format.ALERTS / "alerts_at_end.json").write_text(json.dumps([alert]))
     for service in SERVICES:
         of_pod, of_service = format.metrics_file("pod", pod(service)), format.metrics_file("service", service)
         write(folder / of_pod, format.POD_METRIC_COLUMNS, samples("pod", service, 245))
@@ -151,27 +163,27 @@ def generate(folder):
     return sum(path.stat().st_size for path in folder.rglob("*.tsv"))
 
 
-def measure(snapshot, cache):
+def measure(snapshot, cache, step):
     environment = os.environ | {"ROOTBENCH_CACHE": str(cache)}
-    return json.loads(subprocess.check_output([sys.executable, "-c", MEASURE, snapshot], env=environment))
+    return json.loads(subprocess.check_output([sys.executable, "-c", MEASURE, snapshot, step], env=environment))
 
 
 def main():
+    missed = False
     with tempfile.TemporaryDirectory() as scratch:
         snapshot, cache = Path(scratch, "snapshot"), Path(scratch, "cache")
-        size = generate(snapshot)
-        first, megabytes, root = measure(snapshot, cache)
-        second, _, _ = measure(snapshot, cache)
+        print(f"snapshot: {generate(snapshot) / 1e9:.2f} GB")
+        for step, target in FIRST_SECONDS.items():
+            first, megabytes, root = measure(snapshot, cache, step)
+            second, _, _ = measure(snapshot, cache, step)
+            print(f"{step}: {first:.2f} s (target {target}), {megabytes:.0f} MB (target {FIRST_MEGABYTES})")
+            print(f"{step} again: {second:.3f} s (target {SECOND_SECONDS})")
+            missed |= first > target or megabytes > FIRST_MEGABYTES or second >= SECOND_SECONDS
         staged = Staged(Path(root))
         edges = json.loads((staged.snapshot / format.TOPOLOGY).read_bytes())["edges"]
         if len(list(staged.logs.iterdir())) != len(SERVICES) or not edges:
             sys.exit("staging left out logs or the topology")
-    print(f"snapshot: {size / 1e9:.2f} GB")
-    print(
-        f"first time: {first:.2f} s (target {FIRST_SECONDS}), {megabytes:.0f} MB (target {FIRST_MEGABYTES})"
-    )
-    print(f"second time: {second:.3f} s (target {SECOND_SECONDS})")
-    sys.exit(first > FIRST_SECONDS or megabytes > FIRST_MEGABYTES or second >= SECOND_SECONDS)
+    sys.exit(missed)
 
 
 if __name__ == "__main__":
