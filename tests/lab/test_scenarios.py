@@ -42,7 +42,7 @@ def test_a_key_is_enough_and_its_names_get_one_spelling(tmp_path):
     ("fields", "message"),
     [
         ({"victms": []}, "victms: unknown key"),
-        ({"key": []}, "key: List should have at least 1 item"),
+        ({"key": []}, "key: fill in the root causes"),
         ({"key": [FLAGS]}, "key.0: Input should be a valid list"),
         ({"key": [["ConfigMap/ads-flags"]]}, "key.0.0: .* has no namespace"),
         ({"key": [[7]]}, "key.0.0: expected a name"),
