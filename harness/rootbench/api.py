@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
 import sys
-from collections.abc import Callable, Coroutine, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from rootbench.runs.blocking import block_on
 from rootbench.terminal import printable
 
 if TYPE_CHECKING:
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from rootbench.sandboxes.sandbox import Result
     from rootbench.suites.suite import Summary
 
-T = TypeVar("T")
 Notify = Callable[[str], None]
 
 
@@ -50,7 +48,7 @@ def run(
     """
     from rootbench.runs.session import execute
 
-    return block_on(execute(plan(experiment, notify=notify, **settings), notify, watch))
+    return execute(plan(experiment, notify=notify, **settings), notify, watch)
 
 
 def results(*runs: str | Path) -> list[Row]:
@@ -106,14 +104,3 @@ def doctor(*, notify: Notify = to_stderr) -> list[Check]:
     from rootbench.runs.checkup import check_machine
 
     return block_on(check_machine(notify))
-
-
-def block_on(work: Coroutine[Any, Any, T]) -> T:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:  # A notebook's own loop is running in this thread.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, work).result()
-    return asyncio.run(work)

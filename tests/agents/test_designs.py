@@ -60,6 +60,7 @@ def test_the_examples_run_as_they_are(example, provider, incident, tmp_path, mon
         ("prompt.md", "{{ page", 2, "prompt.md: unexpected end"),
         ("plan.yaml", "evidense: cited", 2, "evidense: unknown key"),
         ("plan.yaml", "evidence: sited", 2, "evidence.0: Input should be 'none', 'cited' or 'exclusion'"),
+        ("plan.yaml", "budget:", 2, "budget has no value"),
         ("plan.yaml", "agents: [rulez]", 2, "unknown agent 'rulez'"),
         (
             "plan.yaml",

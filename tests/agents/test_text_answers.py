@@ -15,6 +15,7 @@ GOOD = json.dumps({"root_causes": [{"name": CAUSE, "reasoning": "It has {braces}
     ("text", "valid"),
     [
         (GOOD, True),
+        (GOOD.replace("braces", "\\ud800"), True),
         (f'Not {{this}}, nor {{"root_causes": ["a/b/c"]}}, but:\n```json\n{GOOD}\n```\nDone.', True),
         (GOOD.replace("]", ",]"), False),
         (GOOD.replace('"', "'"), False),

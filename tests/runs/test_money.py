@@ -40,9 +40,11 @@ def test_the_budget_holds_across_resumes_and_totals_cover_every_episode(provider
     rootbench("run", "--out", tmp_path / "run", "--sandbox", "bubblewrap", status=1)
     assert len(provider.requests) == 3
 
-    finished = rootbench("run", "--out", tmp_path / "run", "--budget", 100, "--sandbox", "bubblewrap")
+    finished = rootbench("run", "--out", tmp_path / "run", "--budget", 100)
     assert "Spent: $9.00, of which $1.00 on abandoned attempts" in finished.stdout
-    assert [row["cost_usd"] for row in jsonl("results", tmp_path / "run")] == [2, 2, 2, 2]
+    assert [(row["cost_usd"], row["sandbox"]) for row in jsonl("results", tmp_path / "run")] == [
+        (2, "bubblewrap")
+    ] * 4
 
 
 def test_a_small_budget_buys_whole_episodes_not_many_halves(play):

@@ -75,7 +75,7 @@ def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     resume = f"Resume with: rootbench run --out {shlex.quote(str(plan.folder.path))}"
     try:
         with ExitStack() as stack:
-            finished = api.block_on(execute(plan, api.to_stderr, lambda progress: show(progress, stack)))
+            finished = execute(plan, api.to_stderr, lambda progress: show(progress, stack))
     except KeyboardInterrupt:
         raise RootbenchError(f"interrupted. {resume}" if plan.folder.exists else "interrupted") from None
     if finished.episodes or finished.spent().spent:

@@ -1,9 +1,10 @@
 """What a conversation with a model is made of, whichever protocol carries it."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Any, Literal, Protocol
+
+from pydantic_core import from_json
 
 from rootbench.errors import RootbenchError
 
@@ -59,8 +60,9 @@ class ToolCall:
     @classmethod
     def parse(cls, id: str, name: str, text: str, cut_off: bool) -> "ToolCall":
         try:
-            arguments = None if cut_off else json.loads(text)
-        except (ValueError, RecursionError):
+            # Unlike the standard parser, this one bounds nesting, and refuses what could not be sent back.
+            arguments = None if cut_off else from_json(text.encode(errors="replace"), allow_inf_nan=False)
+        except ValueError:
             arguments = None
         return cls(id, name, text, arguments if isinstance(arguments, dict) else None)
 

@@ -29,7 +29,7 @@ from rootbench.suites.suite import Scenario
 
 
 @dataclass(frozen=True)
-class Stage:
+class Shared:
     """What the episodes of one session share."""
 
     folder: RunFolder
@@ -44,10 +44,10 @@ class Stage:
 
 
 class Attempt:
-    def __init__(self, stage: Stage, slot: Slot) -> None:
+    def __init__(self, shared: Shared, slot: Slot) -> None:
         self.slot = slot
-        self._stage = stage
-        self._arm, self._scenario = stage.arms[slot.arm], stage.scenarios[slot.scenario]
+        self._shared = shared
+        self._arm, self._scenario = shared.arms[slot.arm], shared.scenarios[slot.scenario]
         self._timer = asyncio.timeout(None)
         self._meter: Metered | None = None
 
@@ -57,9 +57,9 @@ class Attempt:
 
     async def play(self) -> Episode:
         """Raises a RootbenchError if the failure is not the agent's, which leaves the episode pending."""
-        stage, staged = self._stage, self._scenario.staged
+        shared, staged = self._shared, self._scenario.staged
         async with self._sandbox() as sandbox:
-            with stage.folder.new_transcript(self.slot) as transcript:
+            with shared.folder.new_transcript(self.slot) as transcript:
 
                 def log(event: Json) -> None:
                     transcript.write(json.dumps(event).encode() + b"\n")
@@ -72,13 +72,13 @@ class Attempt:
                 episode = self._episode(
                     stop_reason, tools, time.monotonic() - began, Path(transcript.name).name
                 )
-            stage.folder.add_episode(episode)
+            shared.folder.add_episode(episode)
         return episode
 
     def _sandbox(self) -> AbstractAsyncContextManager[Sandbox]:
-        if self._stage.backend is None or not self._arm.runs_commands:
+        if self._shared.backend is None or not self._arm.runs_commands:
             return nullcontext(NoSandbox())
-        return open_sandbox(self._stage.backend, self._scenario.staged, self._arm.design.whitelist_rules)
+        return open_sandbox(self._shared.backend, self._scenario.staged, self._arm.design.whitelist_rules)
 
     def _gate(self) -> Gate | None:
         rule, staged = self._arm.design.evidence, self._scenario.staged
@@ -95,11 +95,11 @@ class Attempt:
         return 1 - len(unseen(lines, printed)) / len(lines)
 
     def _agent(self, log: Callable[[Json], None]) -> Agent:
-        arm, stage = self._arm, self._stage
+        arm, shared = self._arm, self._shared
         if arm.model is None:
             return cast(arm.agent, self._scenario, arm.design.max_turns)
         self._meter = Metered(
-            stage.models[arm.label], ListPrice(arm.model), arm.price, stage.purse, log, self._wait
+            shared.models[arm.label], ListPrice(arm.model), arm.price, shared.purse, log, self._wait
         )
         return Loop(self._meter, arm.design)
 
@@ -116,7 +116,7 @@ class Attempt:
             raise
 
     def _wait(self, reason: str, seconds: float) -> None:
-        self._stage.notify(f"{self.slot.arm}: {reason}; trying again in {seconds:.1f} s")
+        self._shared.notify(f"{self.slot.arm}: {reason}; trying again in {seconds:.1f} s")
         if (deadline := self._timer.when()) is not None and not self._timer.expired():
             self._timer.reschedule(deadline + seconds)  # A provider's trouble is not the agent's slowness.
 
@@ -127,7 +127,7 @@ class Attempt:
             spend = spend.model_copy(update={"unlisted": spend.unlisted or 1})  # Unknown is never 0.
         return Episode(
             **self.slot._asdict(),
-            session=self._stage.session,
+            session=self._shared.session,
             transcript=transcript,
             stop_reason=stop_reason,
             answer=answer,

@@ -100,6 +100,8 @@ def _tidied(settings: Mapping[str, Any], file: Path | None) -> dict[str, Any]:
         name = _PLURALS.get(name, name)
         if name in tidy:
             raise UsageError(f"{file or 'the settings'}: {name} is given twice")
+        if file and value is None and name == "budget":
+            raise UsageError(f"{file}: budget has no value; give one, or take the line out to run without")
         if name in ("models", "design"):
             value = _each(value, lambda entry: _tidied(entry, file) if isinstance(entry, dict) else entry)
         elif name in _PATHS and file:

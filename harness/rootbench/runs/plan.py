@@ -45,6 +45,10 @@ class Plan:
         finished = {episode.slot for episode in self.stored.episodes} if self.stored else set()
         return [slot for slot in self.slots if slot not in finished]
 
+    @cached_property
+    def pending_arms(self) -> list[Arm]:
+        return [self.arms[label] for label in dict.fromkeys(slot.arm for slot in self.pending)]
+
     @property
     def pending_scenarios(self) -> list[str]:
         return list(dict.fromkeys(slot.scenario for slot in self.pending))
@@ -132,13 +136,14 @@ def _suite(experiment: Experiment, before: Manifest | None, notify: Callable[[st
 
 
 def _check_prices(plan: Plan) -> None:
-    for label, arm in plan.arms.items():
+    """A budget counts every arm that has spent or will."""
+    spent = (
+        {episode.arm: plan.stored.arms[episode.arm] for episode in plan.stored.episodes}
+        if plan.stored
+        else {}
+    )
+    for label, arm in {**spent, **plan.arms}.items():
         if assumed_usd(arm, 1) is None:
             raise UsageError(
                 f"--budget cannot be held, since {label} has no known price; give it one with --price"
             )
-    spent = plan.stored.episodes if plan.stored else ()
-    for label in {episode.arm for episode in spent} - plan.arms.keys():
-        assert plan.stored
-        if assumed_usd(plan.stored.arms[label], 1) is None:
-            raise UsageError(f"--budget cannot be held, since the run's arm {label} has no known price")

@@ -1,33 +1,58 @@
 """All that can fail for free, done before the first paid request."""
 
-import asyncio
-from collections.abc import Callable, Mapping
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import TOPOLOGY
 from rootbench.evidence.triage import triage
 from rootbench.models.remote import RemoteModel
+from rootbench.models.spec import find_credentials
+from rootbench.runs.blocking import block_on
 from rootbench.runs.casting import cast
 from rootbench.runs.plan import Plan
-from rootbench.sandboxes.backends import Offer, kubectl_version, probe
+from rootbench.sandboxes.backends import Offer, choose_backend, kubectl_version, probe
 from rootbench.sandboxes.executor import Backend
 from rootbench.suites.suite import Scenario
 
 
-async def open_models(plan: Plan, stack: AsyncExitStack) -> dict[str, RemoteModel]:
+@asynccontextmanager
+async def open_models(plan: Plan) -> AsyncIterator[dict[str, RemoteModel]]:
+    """By arm. Arms that differ only in their loop share one model, and so its connections."""
     shared: dict[tuple[str, str | None], RemoteModel] = {}
     models = {}
-    for label in dict.fromkeys(slot.arm for slot in plan.pending):
-        if spec := (arm := plan.arms[label]).model:
-            if (identity := (arm.agent, arm.design.reasoning_effort)) not in shared:
-                shared[identity] = RemoteModel(spec, arm.design.reasoning_effort)
-                stack.push_async_callback(shared[identity].close)
-            models[label] = shared[identity]
-    # A lone model's first request fails for free. Beside others, it would fail after they had spent.
-    if len(by_name := {name: model for (name, _), model in shared.items()}) > 1:
-        await asyncio.gather(*(model.check_name() for model in by_name.values()))
-    return models
+    async with AsyncExitStack() as stack:
+        for arm in plan.pending_arms:
+            if arm.model:
+                if (identity := (arm.model.model_dump_json(), arm.design.reasoning_effort)) not in shared:
+                    shared[identity] = RemoteModel(arm.model, arm.design.reasoning_effort)
+                    stack.push_async_callback(shared[identity].close)
+                models[arm.label] = shared[identity]
+        yield models
+
+
+def check_models(plan: Plan) -> None:
+    async def check_names() -> None:
+        async with open_models(plan) as models:
+            for model in set(models.values()):
+                await model.check_name()
+
+    specs = {arm.agent: arm.model for arm in plan.pending_arms if arm.model}
+    for spec in specs.values():
+        find_credentials(spec)
+    # A lone model's first request fails for free. Here it would fail after a download, or after others had spent.
+    if len(specs) > 1 or plan.download_bytes:
+        block_on(check_names())
+
+
+def open_backend(plan: Plan, notify: Callable[[str], None]) -> Backend | None:
+    """Unless told otherwise, a resume keeps its back end, since another offers other programs."""
+    if not any(arm.runs_commands for arm in plan.pending_arms):
+        return None
+    name: str = plan.experiment.sandbox
+    if plan.stored and "sandbox" not in plan.experiment.model_fields_set:
+        name = next((s.sandbox for s in reversed(plan.stored.manifest.sessions) if s.sandbox), name)
+    return choose_backend(name, plan.folder.label, [plan.suite.root, plan.folder.path], notify)
 
 
 def load_scenarios(plan: Plan) -> dict[str, Scenario]:
@@ -39,10 +64,10 @@ def load_scenarios(plan: Plan) -> dict[str, Scenario]:
         others = f" and {len(bare) - 1} more have" if len(bare) > 1 else " has"
         raise RootbenchError(f"{bare[0]}{others} a key but no evidence; choose the others with --scenario")
     for scenario in scenarios.values():
-        for arm in plan.arms.values():
+        for arm in plan.pending_arms:
             if arm.model is None:
                 cast(arm.agent, scenario, arm.design.max_turns)
-        if any(arm.needs_triage for arm in plan.arms.values()):
+        if any(arm.needs_triage for arm in plan.pending_arms):
             triage(scenario.staged)
     return scenarios
 
@@ -50,7 +75,7 @@ def load_scenarios(plan: Plan) -> dict[str, Scenario]:
 async def inspect_sandbox(
     backend: Backend, plan: Plan, scenarios: Mapping[str, Scenario], notify: Callable[[str], None]
 ) -> dict[str, Offer]:
-    designs = (arm.design for arm in plan.arms.values() if arm.runs_commands)
+    designs = (arm.design for arm in plan.pending_arms if arm.runs_commands)
     whitelists = {design.whitelist: design.whitelist_rules for design in designs}
     first = next(iter(scenarios.values())).staged
     offers = {name: await probe(backend, rules, first) for name, rules in whitelists.items()}

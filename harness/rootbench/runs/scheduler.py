@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from rootbench.errors import RootbenchError
 from rootbench.models.model import RunMustStop
-from rootbench.runs.episode import Attempt, Stage
+from rootbench.runs.episode import Attempt, Shared
 from rootbench.runs.estimate import Forecast
 from rootbench.runs.records import Episode, Slot
 
@@ -15,8 +15,8 @@ FAILURES_IN_A_ROW = 5
 
 
 class Scheduler:
-    def __init__(self, stage: Stage, forecast: Forecast, on_episode: Callable[[Episode], None]) -> None:
-        self._stage = stage
+    def __init__(self, shared: Shared, forecast: Forecast, on_episode: Callable[[Episode], None]) -> None:
+        self._shared = shared
         self._forecast = forecast
         self._on_episode = on_episode
         self._running: dict[asyncio.Task[Episode], Attempt] = {}
@@ -29,7 +29,7 @@ class Scheduler:
         try:
             while True:
                 while waiting and len(self._running) < concurrency and self._may_start(waiting[0]):
-                    attempt = Attempt(self._stage, waiting.popleft())
+                    attempt = Attempt(self._shared, waiting.popleft())
                     self._running[task := asyncio.create_task(attempt.play())] = attempt
                     task.add_done_callback(ended.put_nowait)
                 if not self._running:
@@ -43,7 +43,7 @@ class Scheduler:
 
     def _may_start(self, slot: Slot) -> bool:
         """Start only what the budget looks able to finish: an episode that it cuts short is money for nothing."""
-        purse = self._stage.purse
+        purse = self._shared.purse
         try:
             purse.check()
         except RunMustStop:
@@ -58,14 +58,14 @@ class Scheduler:
         try:
             episode = task.result()
         except RunMustStop as error:
-            self._stage.purse.stop(str(error))
+            self._shared.purse.stop(str(error))
         except OSError as error:
-            self._stage.purse.stop(f"cannot write to {self._stage.folder.path}: {error.strerror}")
+            self._shared.purse.stop(f"cannot write to {self._shared.folder.path}: {error.strerror}")
         except RootbenchError as error:
-            self._stage.notify(f"{slot.scenario}, repeat {slot.repeat}, is left pending: {error}")
+            self._shared.notify(f"{slot.scenario}, repeat {slot.repeat}, is left pending: {error}")
             self._failures[slot.arm] += 1
             if self._failures[slot.arm] >= FAILURES_IN_A_ROW:
-                self._stage.purse.stop(
+                self._shared.purse.stop(
                     f"{FAILURES_IN_A_ROW} episodes in a row failed; the last because {error}"
                 )
         else:

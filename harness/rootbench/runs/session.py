@@ -1,19 +1,19 @@
 """One start or resume of a run: check all that can fail for free, then play what is pending."""
 
 import resource
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from rootbench.runs.blocking import block_on
 from rootbench.runs.enrolment import enrol
-from rootbench.runs.episode import Stage
+from rootbench.runs.episode import Shared
 from rootbench.runs.ledger import Purse
 from rootbench.runs.plan import Plan
-from rootbench.runs.preflight import inspect_sandbox, load_scenarios, open_models
+from rootbench.runs.preflight import check_models, inspect_sandbox, load_scenarios, open_backend, open_models
 from rootbench.runs.records import Episode
 from rootbench.runs.results import Run
 from rootbench.runs.scheduler import Scheduler
-from rootbench.sandboxes.backends import choose_backend
 from rootbench.sandboxes.executor import Backend
 from rootbench.sandboxes.sandbox import SandboxError
 from rootbench.scoring.precision import score_answer
@@ -29,24 +29,16 @@ class Progress:
     points: float = 0
 
 
-async def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
+def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
     if plan.stored and not plan.pending:
         return plan.stored
-    async with AsyncExitStack() as stack:
-        models = await open_models(plan, stack)
-        backend = None
-        if any(arm.runs_commands for arm in plan.arms.values()):
-            hidden = [plan.suite.root, plan.folder.path]
-            backend = choose_backend(plan.experiment.sandbox, plan.folder.label, hidden, notify)
-        scenarios = load_scenarios(plan)
-        offers = await inspect_sandbox(backend, plan, scenarios, notify) if backend else {}
-        stack.enter_context(plan.folder.locked())
+    check_models(plan)
+    backend = open_backend(plan, notify)
+    scenarios = load_scenarios(plan)
+    offers = block_on(inspect_sandbox(backend, plan, scenarios, notify)) if backend else {}
+    with plan.folder.locked(), _swept(backend):
         run = enrol(plan, scenarios, backend.name if backend else None, offers)
-        if backend:
-            backend.sweep()
-            stack.callback(_sweep_quietly, backend)
         _allow_open_files(1024 + 8 * plan.experiment.concurrency)
-
         wanted, purse = set(plan.slots), run.spent()
         earlier = [run.score(episode).value for episode in run.episodes if episode.slot in wanted]
         watch(progress := Progress(len(wanted), purse, len(earlier), sum(earlier)))
@@ -56,18 +48,32 @@ async def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Pr
             progress.finished += 1
             progress.points += score_answer(episode.answer, marking.key, marking.inventory).value
 
-        number = len(run.manifest.sessions) - 1
-        stage = Stage(plan.folder, number, backend, plan.arms, models, scenarios, purse, notify)
-        await Scheduler(stage, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
-    run = Run(plan.folder.path)
-    if not wanted.isdisjoint(run.pending):
-        run.stopped = purse.stopped or "some episodes failed through no fault of the agent's"
-    return run
+        async def play() -> None:
+            async with open_models(plan) as models:
+                number = len(run.manifest.sessions) - 1
+                shared = Shared(plan.folder, number, backend, plan.arms, models, scenarios, purse, notify)
+                await Scheduler(shared, plan.forecast, on_episode).play(
+                    plan.pending, plan.experiment.concurrency
+                )
+
+        block_on(play())
+    finished = Run(plan.folder.path)
+    if not wanted.isdisjoint(finished.pending):
+        finished.stopped = purse.stopped or "some episodes failed through no fault of the agent's"
+    return finished
 
 
-def _sweep_quietly(backend: Backend) -> None:
-    with suppress(SandboxError):  # An engine that has died must not hide the results.
+@contextmanager
+def _swept(backend: Backend | None) -> Iterator[None]:
+    """Clear away what a killed session left starting, and afterwards whatever this one leaves."""
+    if backend:
         backend.sweep()
+    try:
+        yield
+    finally:
+        with suppress(SandboxError):  # An engine that has died must not hide the results.
+            if backend:
+                backend.sweep()
 
 
 def _allow_open_files(wanted: int) -> None:

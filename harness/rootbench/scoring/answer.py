@@ -17,6 +17,12 @@ class Entry(BaseModel):
     reasoning: str = ""
     evidence: str = ""
 
+    @field_validator("*")
+    @classmethod
+    def _storable(cls, text: str) -> str:
+        """JSON can spell half of a surrogate pair, which no file can hold."""
+        return text.encode(errors="replace").decode()
+
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, value: object) -> object:
