@@ -27,7 +27,7 @@ investigation:
   ruled_out:
     - entity: shop/Job/stock-count-south
       reasoning: It reads the same table, but its backend is not the one that holds the locks.
-      quotes: [", mode audit"]
+      quotes: ["connected as backend ... mode audit"]
 steps:
   faults:
     - create:
