@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from rootbench.errors import RootbenchError, UsageError
 
 if TYPE_CHECKING:
-    from rootbench.api import doctor, plan, results, run, scenarios, score, shell
+    from rootbench.api import audit, doctor, plan, results, run, scenarios, score, shell
 
-__all__ = ["RootbenchError", "UsageError", "doctor", "plan", "results", "run", "scenarios", "score", "shell"]
+__all__ = ["RootbenchError", "UsageError", "audit", "doctor", "plan", "results", "run", "scenarios", "score", "shell"]
 
 
 def __getattr__(name: str) -> object:

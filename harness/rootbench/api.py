@@ -11,6 +11,7 @@ from rootbench.runs.blocking import block_on
 from rootbench.terminal import printable
 
 if TYPE_CHECKING:
+    from rootbench.audit.findings import Finding
     from rootbench.runs.answers import Scored
     from rootbench.runs.checkup import Check
     from rootbench.runs.plan import Plan
@@ -97,6 +98,13 @@ def shell(
             return [await opened.run(each) for each in ([command] if isinstance(command, str) else command)]
 
     return block_on(run_all())
+
+
+def audit(suite: str | Path = "bundled", *, notify: Notify = to_stderr) -> list[Finding]:
+    """Whether a suite is fair and hard."""
+    from rootbench.audit.report import audit_suite
+
+    return audit_suite(suite, notify)
 
 
 def doctor(*, notify: Notify = to_stderr) -> list[Check]:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rootbench.cli.capture import capture
-from rootbench.cli.inspection import doctor, scenarios, shell
+from rootbench.cli.inspection import audit, doctor, scenarios, shell
 from rootbench.cli.run import run
 from rootbench.cli.scores import results, score
 from rootbench.errors import RootbenchError, UsageError
@@ -36,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, results, score, shell, scenarios, capture, doctor],
+    commands=[run, results, score, shell, scenarios, audit, capture, doctor],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="rootbench")

@@ -1,4 +1,4 @@
-"""`rootbench shell`, `rootbench scenarios` and `rootbench doctor`."""
+"""`rootbench shell`, `rootbench scenarios`, `rootbench audit` and `rootbench doctor`."""
 
 import sys
 from collections.abc import Iterator
@@ -15,9 +15,7 @@ from rootbench.terminal import printable
 @options.suite("bundled")
 @click.option("--whitelist", default="readonly", show_default=True, metavar="readonly|strict|open|FILE")
 @options.sandbox("auto")
-@click.option(
-    "-c", "command", metavar="COMMAND", help="Run this and exit with its status, or 126 if it is refused."
-)
+@click.option("-c", "command", metavar="COMMAND", help="Run this and exit with its status, or 126 if it is refused.")
 def shell(scenario: str, suite: str, whitelist: str, sandbox: str, command: str | None) -> None:
     """Look at a scenario as an agent would. Without -c, show the page and read one command a line."""
     import asyncio
@@ -69,11 +67,23 @@ def scenarios(suite: str, form: str) -> None:
         return print_jsonl(summaries)
     return print_table(
         ["id", "split", "difficulty", "mechanism", "root causes"],
-        [
-            [s.id, s.split or "-", s.difficulty or "-", s.mechanism or "-", ", ".join(s.root_causes)]
-            for s in summaries
-        ],
+        [[s.id, s.split or "-", s.difficulty or "-", s.mechanism or "-", ", ".join(s.root_causes)] for s in summaries],
     )
+
+
+@click.command()
+@options.suite("bundled")
+@options.output_format("table", "jsonl")
+def audit(suite: str, form: str) -> None:
+    """Check that a suite is fair and hard. Exits with 1 if a check fails; falling short of a count does not."""
+    from rootbench import api
+
+    findings = api.audit(suite)
+    if form == "jsonl":
+        print_jsonl(findings)
+    else:
+        print_table(["check", "state", "detail"], [[f.check, f.state, f.detail] for f in findings])
+    sys.exit(int(any(finding.state == "failed" for finding in findings)))
 
 
 @click.command()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from rootbench import locations
 from rootbench.errors import RootbenchError
+from rootbench.evidence.format import TOPOLOGY
 from rootbench.inventory import Inventory
 
 
@@ -34,6 +35,11 @@ class Staged:
     def index(self) -> Path:
         """What the kubectl replay answers from."""
         return self.root / "index"
+
+    @property
+    def has_evidence(self) -> bool:
+        """Staging derives a topology even from nothing."""
+        return any(path.name != TOPOLOGY for path in self.snapshot.iterdir())
 
     @property
     def is_recorded(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from rootbench.errors import RootbenchError
-from rootbench.evidence.format import TOPOLOGY
 from rootbench.evidence.triage import triage
 from rootbench.models.remote import RemoteModel
 from rootbench.models.spec import find_credentials
@@ -58,9 +57,7 @@ def open_backend(plan: Plan, notify: Callable[[str], None]) -> Backend | None:
 def load_scenarios(plan: Plan) -> dict[str, Scenario]:
     plan.suite.fetch(plan.pending_scenarios, "scenario")
     scenarios = {id: plan.suite.scenario(id) for id in plan.pending_scenarios}
-    if bare := [
-        id for id, s in scenarios.items() if all(p.name == TOPOLOGY for p in s.staged.snapshot.iterdir())
-    ]:
+    if bare := [id for id, s in scenarios.items() if not s.staged.has_evidence]:
         others = f" and {len(bare) - 1} more have" if len(bare) > 1 else " has"
         raise RootbenchError(f"{bare[0]}{others} a key but no evidence; choose the others with --scenario")
     for scenario in scenarios.values():
@@ -85,10 +82,6 @@ async def inspect_sandbox(
         if not rules.is_open and "seccomp" not in offers[name].enforcement:
             notify(f"This kernel cannot check arguments as programs start, so {name} holds only in part.")
     needs_kubectl = any(rules.is_open or "kubectl" in rules.programs for rules in whitelists.values())
-    if (
-        needs_kubectl
-        and backend.name == "bubblewrap"
-        and not all(s.staged.is_recorded for s in scenarios.values())
-    ):
+    if needs_kubectl and backend.name == "bubblewrap" and not all(s.staged.is_recorded for s in scenarios.values()):
         await kubectl_version(backend)
     return offers

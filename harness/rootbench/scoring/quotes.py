@@ -58,5 +58,5 @@ def unseen(lines: Iterable[str], outputs: Iterable[Printed]) -> list[str]:
     """Those of `lines` that no output holds."""
     missing = list(lines)
     for output in outputs:
-        missing = [line for line in missing if not any(output.places([squeeze(line)]))]
+        missing = [line for line in missing if not any(any(output.places(form)) for form in readings(line))]
     return missing

@@ -1,0 +1,1 @@
+"""Checks that a suite is fair and hard."""

@@ -1,0 +1,61 @@
+"""Faults that make a scenario's score wrong: a key that fits nothing, an answer given away, a missing proof."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from rootbench.audit.findings import Finding, none_of
+from rootbench.documents import read_json
+from rootbench.entity import Entity
+from rootbench.evidence.objects import entity_of, mapping, read_objects
+from rootbench.evidence.tables import open_tables
+from rootbench.evidence.triage import triage
+from rootbench.scoring.key import Group
+from rootbench.scoring.matching import rule_that_fits
+from rootbench.suites.suite import Scenario
+
+_TELLING_NAME = re.compile(r"(?<![a-z])(fault|inject|decoy|culprit|broken|bad(?![a-z])|wrong|block|misconfig)", re.I)
+_TELLING_LOG = re.compile(r"fault.?inject|inject(ed|ing) (a |an )?(fault|failure|error|delay)|simulat(ed|ing) ", re.I)
+
+
+def check_fairness(scenarios: Sequence[Scenario], root: Path) -> Iterator[Finding]:
+    causes = [(scenario, group) for scenario in scenarios for group in scenario.marking.key.root_causes]
+    unmatched = [f"{scenario.id}: {group.name}" for scenario, group in causes if not members(scenario, group)]
+    yield none_of("keys that match nothing in their snapshot", unmatched)
+    yield none_of("words that give an answer away", [f"{s.id}: {word}" for s in scenarios for word in _giveaways(s)])
+    packed = (root / "scenarios").is_dir()
+    unproven = [scenario.id for scenario in scenarios if not _is_proven(root, scenario.id)]
+    yield none_of("scenarios with no proof of their archive", unproven, "failed" if packed else "note")
+
+
+def members(scenario: Scenario, group: Group) -> set[Entity]:
+    """The objects that count as `group`, among those that the snapshot holds or that its objects name."""
+    inventory = scenario.marking.inventory
+    named = {*inventory.owners, *(target for _, target, _ in triage(scenario.staged).links)}
+    return {entity for entity in named if any(rule_that_fits(entity, p, inventory) for p in group.patterns)}
+
+
+def _giveaways(scenario: Scenario) -> Iterator[str]:
+    causes = {entity for group in scenario.marking.key.root_causes for entity in members(scenario, group)}
+    yield from (f"the name {entity}" for entity in sorted(causes) if _TELLING_NAME.search(entity.name))
+    with open_tables() as tables:
+        objects = [item for item in read_objects(tables, scenario.staged.snapshot).ever if entity_of(item) in causes]
+    for item in objects:
+        marks = mapping(item, "metadata", "labels") | mapping(item, "metadata", "annotations")
+        marks.pop("kubectl.kubernetes.io/last-applied-configuration", None)
+        telling = (name for name, value in marks.items() if _TELLING_NAME.search(f"{name}={value}"))
+        yield from (f"{name} on {entity_of(item)}" for name in telling)
+    for path in sorted(scenario.staged.logs.glob("*/*.log")):
+        with open(path, encoding="utf-8", errors="replace") as file:
+            if found := next(filter(None, map(_TELLING_LOG.search, file)), None):
+                yield f"{found[0].strip()!r} in the logs of {path.parent.name}"
+
+
+def _is_proven(root: Path, id: str) -> bool:
+    proof, archive = root / "scenarios/proofs" / f"{id}.json", root / "snapshots" / f"{id}.tar.xz"
+    if not (proof.is_file() and archive.is_file()):
+        return False
+    with archive.open("rb") as file:
+        return read_json(proof, dict[str, Any]).get("archive_sha256") == hashlib.file_digest(file, "sha256").hexdigest()

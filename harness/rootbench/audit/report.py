@@ -1,0 +1,25 @@
+"""Put a suite through every check."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from rootbench.audit.fairness import check_fairness
+from rootbench.audit.findings import Finding, none_of
+from rootbench.audit.solving import Solving
+from rootbench.audit.variety import check_variety
+from rootbench.suites.sources import open_suite
+
+
+def audit_suite(source: str | Path, notify: Callable[[str], None]) -> list[Finding]:
+    suite = open_suite(source, notify)
+    suite.fetch(suite.ids(), "scenario")
+    everything = [suite.scenario(id) for id in suite.ids()]
+    scenarios = [scenario for scenario in everything if scenario.staged.has_evidence]
+    findings = [none_of("with no evidence", [s.id for s in everything if not s.staged.has_evidence])]
+    findings += check_fairness(scenarios, suite.root)
+    findings += check_variety(scenarios, [suite.summary(id) for id in suite.ids()])
+    solving = Solving(source, suite, notify)
+    findings += solving.constant(everything)
+    if scenarios:
+        findings += [*solving.shortcuts(scenarios), *solving.references(scenarios)]
+    return findings

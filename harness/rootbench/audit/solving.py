@@ -1,0 +1,89 @@
+"""How far shortcuts get on a suite, and whether an honest investigation gets all the way."""
+
+import shlex
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from rootbench.agents.baselines import BASELINES
+from rootbench.audit.findings import Finding, at_most, none_of
+from rootbench.errors import RootbenchError
+from rootbench.runs.blocking import block_on
+from rootbench.runs.experiment import read_experiment
+from rootbench.runs.plan import make_plan
+from rootbench.runs.results import Row
+from rootbench.runs.session import execute
+from rootbench.sandboxes.backends import choose_backend, explained
+from rootbench.sandboxes.executor import Backend, open_sandbox
+from rootbench.sandboxes.whitelist import load_whitelist
+from rootbench.scoring.precision import score_names
+from rootbench.scoring.quotes import Printed, unseen
+from rootbench.suites.suite import Scenario, Suite
+
+MOST_CONSTANT, MOST_SHORTCUT, MOST_RULES = 0.051, 0.25, 0.5
+
+
+class Solving:
+    def __init__(self, source: str | Path, suite: Suite, notify: Callable[[str], None]) -> None:
+        self._source, self._suite, self._notify = source, suite, notify
+
+    def constant(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
+        def mean_score(name: str) -> float:
+            return fmean(score_names([name], s.marking.key, s.marking.inventory).value for s in scenarios)
+
+        best = max(sorted({group.name for s in scenarios for group in s.marking.key.root_causes}), key=mean_score)
+        yield at_most("the best constant answer", mean_score(best), MOST_CONSTANT, f" for {best}")
+
+    def shortcuts(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
+        rows = self._rows(scenarios, agents=list(BASELINES))
+        splits = {scenario.id: self._suite.summary(scenario.id).split for scenario in scenarios}
+        for name in BASELINES:
+            for split in sorted(set(splits.values()), key=str) if name == "rules" else [None]:
+                share = fmean(r.score for r in rows if r.arm == name and split in (None, splits[r.scenario]))
+                check = f"the baseline {name}" + (f" on {split}" if split else "")
+                if split == "dev":  # Rules are developed on it, so they may do well there.
+                    yield Finding(check, "note", f"{share:.1%}")
+                else:
+                    yield at_most(check, share, MOST_RULES if name == "rules" else MOST_SHORTCUT)
+
+    def references(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
+        yield none_of("with no reference investigation", [s.id for s in scenarios if not s.investigation], "note")
+        if not (documented := [scenario for scenario in scenarios if scenario.investigation]):
+            return
+        rows = self._rows(documented, agents="oracle", evidence="exclusion")
+        yield none_of("that the oracle fails under exclusion", [row.scenario for row in rows if row.score < 1])
+        backend = choose_backend("auto", "audit", [self._suite.root], self._notify)
+        with explained(backend):
+            beyond = [scenario.id for scenario in documented if not block_on(_strict_suffices(backend, scenario))]
+        yield none_of("that strict cannot solve", beyond, "note")
+
+    def _rows(self, scenarios: Sequence[Scenario], **settings: object) -> list[Row]:
+        with tempfile.TemporaryDirectory() as out:
+            ids = [scenario.id for scenario in scenarios]
+            fixed = {"suite": self._source, "scenarios": ids, "repeats": 1, "out": out}
+            plan = make_plan(read_experiment(None, fixed | settings), self._notify)
+            run = execute(plan, self._notify, lambda progress: None)
+            if run.stopped:
+                raise RootbenchError(f"the audit could not finish: {run.stopped}")
+            return run.rows
+
+
+async def _strict_suffices(backend: Backend, scenario: Scenario) -> bool:
+    """Whether `describe`, the events or the logs hold a decisive line for every cause."""
+    assert scenario.investigation
+    async with open_sandbox(backend, scenario.staged, load_whitelist("strict")) as sandbox:
+        for cause in scenario.investigation.causes:
+            entity, patterns = (
+                cause.entity,
+                [part for quote in cause.quotes for part in ("-e", quote.partition("...")[0])],
+            )
+            commands = [
+                shlex.join(["kubectl", "describe", entity.kind, entity.name, "-n", entity.namespace]),
+                "kubectl get events -A | " + shlex.join(["grep", "-F", *patterns]),
+                shlex.join(["grep", "-rhF", "-m", "1", *patterns, "/var/log"]),
+            ]
+            outputs = [Printed((await sandbox.run(command)).output) for command in commands]
+            if unseen(cause.quotes, outputs) == cause.quotes:
+                return False
+    return True

@@ -1,0 +1,95 @@
+"""The bundled suite, as it ships."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import rootbench as api
+from lab.plan import read_plan
+from lab.shelf import Shelf
+from tests.staging.building import log_row, thing, write_logs, write_objects
+from tests.support.parts import REPOSITORY
+from tests.support.product import CAUSE, jsonl, rootbench
+
+FILES = sorted((REPOSITORY / "scenarios").glob("*.yaml"))
+
+
+def test_every_proof_is_of_its_archive_and_its_steps():
+    assert len(FILES) >= 8
+    assert [file.stem for file in FILES if not Shelf(REPOSITORY).holds(read_plan(file))] == []
+
+
+def test_the_oracle_scores_1_even_under_exclusion(backend_name, tmp_path):
+    run = api.run(agent="oracle", evidence="exclusion", repeats=1, sandbox=backend_name, out=tmp_path)
+    outcomes = {
+        row.scenario: (row.score, row.decisive_share, row.denied_commands, row.invented_specifics) for row in run.rows
+    }
+    assert outcomes == {file.stem: (1, 1, 0, []) for file in FILES}
+
+
+def test_the_classic_trap(tmp_path):
+    run = api.run(agent=["alerting", f"constant:{CAUSE}"], scenario="shop-001", repeats=1, out=tmp_path)
+    alerting, constant = run.rows
+    assert {"shop/Deployment/ads", "shop/Deployment/frontend"} <= set(alerting.submitted)
+    assert (alerting.score, alerting.losses, constant.score) == (0, ["named_victim"], 1)
+
+
+def test_no_check_of_the_audit_fails():
+    findings = {finding["check"]: finding for finding in jsonl("audit")}
+    assert findings["that the oracle fails under exclusion"]["state"] == "ok"
+    assert findings["with fewer than 15 harmless changes"]["state"] == "ok"
+
+
+def test_the_audit_finds_what_is_wrong_with_a_suite(tmp_path):
+    for folder in ("scenarios", "snapshots"):
+        (tmp_path / folder).mkdir()
+    for id, key in (("ghost", "shop/ConfigMap/ghost"), ("unproven", CAUSE)):
+        shutil.copy(REPOSITORY / "snapshots/shop-001.tar.xz", tmp_path / f"snapshots/{id}.tar.xz")
+        reference = {"commands": ["ls"], "causes": [{"entity": key, "reasoning": "r", "quotes": ["never printed"]}]}
+        (tmp_path / f"scenarios/{id}.yaml").write_text(json.dumps({"key": [[key]], "investigation": reference}))
+    findings = {finding.check: (finding.state, finding.detail) for finding in api.audit(tmp_path)}
+
+    assert findings["keys that match nothing in their snapshot"] == ("failed", "ghost: shop/ConfigMap/ghost")
+    for check in ("scenarios with no proof of their archive", "that the oracle fails under exclusion"):
+        assert findings[check] == ("failed", "ghost; unproven")
+    assert findings["that strict cannot solve"] == ("note", "ghost; unproven")
+    assert findings["the best constant answer"][1].startswith("50.0%")
+
+
+def test_the_audit_finds_an_answer_given_away(tmp_path):
+    policy = thing("NetworkPolicy", "block-web", metadata={"labels": {"injected": "true"}})
+    write_objects(tmp_path / "one", {"10:00:00": [policy, thing("ConfigMap", "default-badges")]})
+    write_logs(tmp_path / "one", [log_row("10:00:00", "Simulating an outage")])
+    (tmp_path / "one/scenario.yaml").write_text("key: [[shop/netpol/block-web], [shop/cm/default-badges]]")
+
+    (line,) = [
+        line for line in rootbench("audit", "--suite", tmp_path, status=1).stdout.splitlines() if "failed" in line
+    ]
+    assert all(word in line for word in ("the name shop/NetworkPolicy/block-web", "injected on", "'Simulating'"))
+    assert "badges" not in line
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The wheel, unpacked outside the checkout."""
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=REPOSITORY, check=True
+    )
+    shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
+    return folder / "site"
+
+
+def test_the_wheel_runs_the_suite_and_hides_its_keys(installed, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(installed))
+    where = subprocess.check_output([sys.executable, "-c", "import rootbench; print(rootbench.__file__)"], cwd=tmp_path)
+    assert str(installed) in where.decode()
+
+    summary = rootbench("run", "--agent=oracle", "--repeats=1", "--sandbox=bubblewrap", cwd=tmp_path).stdout
+    assert f"{len(FILES)}/{len(FILES)}  100.0%" in summary
+    search = "find / -path /proc -prune -o -name 'shop-0*' -print 2>/dev/null; grep -c shop-0 /proc/self/mountinfo"
+    shell = ["shell", "shop-001", "--whitelist=open", "--sandbox=bubblewrap", "-c", search]
+    assert rootbench(*shell, cwd=tmp_path, status=1).stdout.startswith("0\n")
