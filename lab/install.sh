@@ -5,22 +5,14 @@
 #   lab/install.sh shop   that, and the shop's image, for `python -m lab up` and `record`
 set -euo pipefail
 lab=$(dirname "$(realpath "$0")")
-build=$(dirname "$lab")/.build/lab
-debian=(containerd runc containernetworking-plugins nftables iproute2 conntrack openssl procps mmdebstrap)
+top=$(dirname "$lab")
+build=$top/.build/lab
+python=$top/.venv/bin/python
+debian=(containerd:containerd runc:runc containernetworking-plugins nftables iproute2 conntrack openssl procps mmdebstrap debian-archive-keyring)
 conda=('kubernetes-server=1.34' 'kubernetes-node=1.34' 'kubernetes-client=1.34' etcd coredns prometheus)
 release=trixie release_python=3.13
 
 fail() { echo "lab/install.sh: $*" >&2 && exit 1; }
-
-install_debian() {
-  local missing=()
-  for package in "$@"; do
-    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
-}
 
 # `once NAME RECIPE` runs make_NAME unless it has already finished with this recipe.
 once() {
@@ -32,11 +24,8 @@ once() {
 }
 
 make_tools() {
-  local client
-  client=$(command -v micromamba || command -v conda) ||
-    fail "Kubernetes comes from conda-forge: put micromamba or conda on PATH, then run this again"
   rm -rf "$build/tools"
-  "$client" create -qy -p "$build/tools" --override-channels -c conda-forge "${conda[@]}"
+  "$python" "$top/scripts/conda_install.py" "$build/tools" "${conda[@]}"
 }
 
 # `make_root NAME PACKAGES [OPTION]...` makes NAME.tar, the root file system of an image.
@@ -52,7 +41,7 @@ make_base() { make_root base python3; }
 make_shop() {
   local wheels=$build/wheels
   rm -rf "$wheels"
-  python3 -m pip install -q --target "$wheels" --no-compile --only-binary=:all: \
+  "$python" -m pip install -q --target "$wheels" --no-compile --only-binary=:all: \
     --python-version "$release_python" --root-user-action=ignore -r "$lab/shop/requirements.txt"
   # The database is made when its pod starts, and never compiles queries, so LLVM can go.
   make_root shop python3,python3-psycopg2,nginx-light,postgresql,redis-server,nats-server \
@@ -67,14 +56,13 @@ make_shop() {
 
 [[ $# == 0 || $* == shop ]] || { sed -n '2,5s/^# \?//p' "$0" >&2 && exit 2; }
 ((EUID == 0)) || fail "run this as root"
-command -v apt-get >/dev/null || fail "this needs Debian's apt-get"
+[[ -x $python ]] || fail "run make install first"
 mkdir -p "$build"
 exec 9>"$build/install.lock" && flock 9
 
-install_debian "${debian[@]}"
+"$top/scripts/apt-install" "${debian[@]}"
 once tools "${conda[*]}"
 once base "$release $(declare -f make_root make_base | sha256sum)"
 if [[ $* == shop ]]; then
-  python3 -m pip --version >/dev/null 2>&1 || install_debian python3-pip
   once shop "$release $(declare -f make_root make_shop | cat - "$lab/shop/requirements.txt" | sha256sum)"
 fi
