@@ -1,4 +1,4 @@
-"""Stage a generated 1 GB snapshot of ITBench's shape and write its briefing, each twice. Exits with 1 if a target is missed.
+"""Stage a generated 1 GB snapshot of ITBench's shape and brief on it, each twice. Exits with 1 on a missed target.
 
 python -m benchmarks.staging
 """
@@ -129,9 +129,7 @@ def traces(chance, resources, count=60_000, depth=5):
                 "SpanAttributes": attributes,
                 "Duration": chance.randrange(10**9),
                 "StatusCode": "Error" if number > count / 2 and number % 5 == 0 else "Unset",
-                "StatusMessage": 'RPC ended with:\n\tdetails = "Deadline Exceeded"'
-                if number % 40 == 0
-                else "",
+                "StatusMessage": 'RPC ended with:\n\tdetails = "Deadline Exceeded"' if number % 40 == 0 else "",
             }
             parent = span
 
@@ -142,9 +140,7 @@ def samples(subject, service, series):
     times = [moment(step / 120) for step in range(120)]
     shared = {f"{subject}_name": service, "namespace": "otel-demo", "tags": tags}
     for name in names + [f"container_series_{number}" for number in range(series)]:
-        yield from (
-            {"metric_name": name, "timestamp": at, "value": n, **shared} for n, at in enumerate(times)
-        )
+        yield from ({"metric_name": name, "timestamp": at, "value": n, **shared} for n, at in enumerate(times))
 
 
 def generate(folder):

@@ -15,9 +15,7 @@ from stirrup.utils.logging import AgentLogger
 
 
 async def main(url, image, suite, concurrency):
-    client = ChatCompletionsClient(
-        "scripted", context_window_tokens=1_000_000, base_url=url, api_key="unused"
-    )
+    client = ChatCompletionsClient("scripted", context_window_tokens=1_000_000, base_url=url, api_key="unused")
     room = asyncio.Semaphore(int(concurrency))
 
     async def episode(scenario):

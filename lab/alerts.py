@@ -39,9 +39,7 @@ class Monitor:
         return self._alerts('ALERTS{alertstate="firing"}')
 
     def fired_since(self, moment: float) -> set[str]:
-        return self._alerts(
-            f'count_over_time(ALERTS{{alertstate="firing"}}[{int(time.time() - moment) + 1}s])'
-        )
+        return self._alerts(f'count_over_time(ALERTS{{alertstate="firing"}}[{int(time.time() - moment) + 1}s])')
 
     def await_firing(self, expected: Iterable[str], seconds: float) -> set[str]:
         """Wait until all of `expected` fire at once, and return whatever fires then."""

@@ -62,9 +62,7 @@ class Cluster:
         except (OSError, ValueError, KeyError, TypeError):
             ours = False
         if not ours:
-            raise RootbenchError(
-                f"{folder} holds no cluster that the lab started, so the lab leaves it alone"
-            )
+            raise RootbenchError(f"{folder} holds no cluster that the lab started, so the lab leaves it alone")
         return cluster
 
     @property

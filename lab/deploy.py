@@ -58,9 +58,7 @@ def _rolled_out(deployment: Object) -> bool:
 
 def _send(cluster: Cluster, items: Sequence[Object]) -> None:
     listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
-    cluster.kubectl(
-        "apply", "--server-side", "--validate=false", "--field-manager=helm", "-f-", stdin=listing
-    )
+    cluster.kubectl("apply", "--server-side", "--validate=false", "--field-manager=helm", "-f-", stdin=listing)
 
 
 def _write_history(cluster: Cluster, workloads: Sequence[Object], dice: random.Random) -> None:

@@ -115,9 +115,7 @@ Change = Annotated[
     | Annotated[Restart, Tag("restart")]
     | Annotated[Create, Tag("create")]
     | Annotated[Delete, Tag("delete")],
-    Discriminator(
-        _verb, custom_error_type="change", custom_error_message=f"a change has one of {', '.join(VERBS)}"
-    ),
+    Discriminator(_verb, custom_error_type="change", custom_error_message=f"a change has one of {', '.join(VERBS)}"),
 ]
 
 

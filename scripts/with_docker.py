@@ -59,9 +59,7 @@ def provide_base(archive: Path) -> None:
     """Made from Debian's packages, so that no image registry is needed."""
     client = docker.from_env()
     if not client.images.list(BASE):
-        subprocess.run(
-            [*AS_ROOT, "mmdebstrap", "--quiet", "--variant=minbase", "trixie", archive], check=True
-        )
+        subprocess.run([*AS_ROOT, "mmdebstrap", "--quiet", "--variant=minbase", "trixie", archive], check=True)
         repository, tag = BASE.split(":")
         client.api.import_image_from_file(str(archive), repository, tag)
 
@@ -70,9 +68,7 @@ def main() -> int:
     with ExitStack() as stack:
         if not answers():
             stack.enter_context(own_engine())
-        choose_backend(
-            "docker", "setup", notify=print
-        )  # Builds the image once, ahead of tests that run side by side.
+        choose_backend("docker", "setup", notify=print)  # Builds the image once, ahead of tests that run side by side.
         return subprocess.run(sys.argv[1:]).returncode
 
 

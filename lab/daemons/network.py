@@ -47,9 +47,7 @@ def control(api: Api) -> None:
             rules = ruleset(network_policies, experiments, pods, api.items("/api/v1/namespaces"))
             if rules != applied:
                 for node in Path("/run/netns").glob("node*"):
-                    subprocess.run(
-                        ["nsenter", f"--net={node}", "nft", "-f-"], input=rules.encode(), check=True
-                    )
+                    subprocess.run(["nsenter", f"--net={node}", "nft", "-f-"], input=rules.encode(), check=True)
                 applied = rules
             for experiment in experiments:
                 chaos.reconcile(api, experiment, pods)

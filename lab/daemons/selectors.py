@@ -11,9 +11,7 @@ def selects(selector: Object, target: Object) -> bool:
     def holds(rule: Object) -> bool:
         listed = labels.get(rule["key"]) in rule.get("values", ())
         exists = rule["key"] in labels
-        return {"In": listed, "NotIn": not listed, "Exists": exists, "DoesNotExist": not exists}[
-            rule["operator"]
-        ]
+        return {"In": listed, "NotIn": not listed, "Exists": exists, "DoesNotExist": not exists}[rule["operator"]]
 
     equal = selector.get("matchLabels", {}).items() <= labels.items()
     return equal and all(holds(rule) for rule in selector.get("matchExpressions", ()))

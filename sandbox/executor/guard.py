@@ -51,9 +51,7 @@ class Guard:
         """What the kernel denied the command, or None."""
         if self._refusal is None and (self._policy.read is not None or "seccomp" not in self.enforcement):
             # Landlock tells nobody but the program, so its own complaint is all that there is to go by.
-            return next(
-                (line[:300] for line in errors.splitlines() if line.endswith("Permission denied")), None
-            )
+            return next((line[:300] for line in errors.splitlines() if line.endswith("Permission denied")), None)
         return self._refusal
 
     def _judge(self, path: str, argv: list[str], cwd: str) -> bool:

@@ -29,9 +29,7 @@ def spawn(argv: Sequence[str], environment: Sequence[str], streams: Sequence[int
     call("posix_spawn_file_actions_init", actions)
     for target, source in enumerate(streams):
         call("posix_spawn_file_actions_adddup2", actions, source, target)
-    failure = call(
-        "posix_spawn", ctypes.byref(pid), argv[0].encode(), actions, None, _array(argv), _array(environment)
-    )
+    failure = call("posix_spawn", ctypes.byref(pid), argv[0].encode(), actions, None, _array(argv), _array(environment))
     call("posix_spawn_file_actions_destroy", actions)
     if failure:
         raise OSError(failure, os.strerror(failure))

@@ -28,9 +28,7 @@ class Rule(NamedTuple):
         if self.under is not None:
             for path in files_read(self.program, arguments):
                 if not _is_under(path, self.under, cwd):
-                    return (
-                        f"`{self.program}` may read only a pipe or {', '.join(self.under)}, not {path[:200]}"
-                    )
+                    return f"`{self.program}` may read only a pipe or {', '.join(self.under)}, not {path[:200]}"
         return None
 
 

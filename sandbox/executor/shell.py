@@ -21,9 +21,7 @@ _STDIN = 0
 
 
 class Shell:
-    def __init__(
-        self, guard: Guard | None, environment: list[str], seconds: float, output_bytes: int
-    ) -> None:
+    def __init__(self, guard: Guard | None, environment: list[str], seconds: float, output_bytes: int) -> None:
         self._guard = guard
         self._environment = environment
         self._seconds = seconds
@@ -54,9 +52,7 @@ class Shell:
         deadline = time.monotonic() + self._seconds
         unfinished, cut = list(streams), None
         while unfinished:
-            for ready in select.select([_STDIN, *unfinished], [], [], max(deadline - time.monotonic(), 0.05))[
-                0
-            ]:
+            for ready in select.select([_STDIN, *unfinished], [], [], max(deadline - time.monotonic(), 0.05))[0]:
                 if ready == _STDIN:  # The harness sends nothing during a command, so it has gone.
                     os._exit(0)
                 if chunk := os.read(ready, 2**16):

@@ -80,9 +80,7 @@ class Supervisor:
         try:
             with open(f"/proc/{pid}/mem", "rb", buffering=0) as file:
                 memory = file.fileno()
-                return self._judge(
-                    _string(memory, path), _strings(memory, argv), os.readlink(f"/proc/{pid}/cwd")
-                )
+                return self._judge(_string(memory, path), _strings(memory, argv), os.readlink(f"/proc/{pid}/cwd"))
         except (OSError, OverflowError, ValueError, struct.error):
             return False
 

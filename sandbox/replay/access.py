@@ -43,9 +43,7 @@ def review(store: Store, resource: str, body: bytes, subject: Subject) -> Reply:
 
 def _rules(store: Store, subject: Subject, namespace: str) -> list[Object]:
     if not subject.user or "system:masters" in subject.groups:
-        return [
-            {**rule, "verbs": ["*"] if subject.user else ["get", "list", "watch"]} for rule in _EVERYTHING
-        ]
+        return [{**rule, "verbs": ["*"] if subject.user else ["get", "list", "watch"]} for rule in _EVERYTHING]
     if not store.objects(_RBAC, "ClusterRoleBinding"):
         raise ApiError(403, "the snapshot lacks the cluster's role bindings, so it cannot tell")
     roles = {

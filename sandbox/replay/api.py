@@ -80,9 +80,7 @@ def _watch(request: Request, resource: Resource) -> Reply:
     # stops them, and they then quote the value.
     reason = "the snapshot ends here, so there is nothing to wait for"
     name = request.query.get("fieldSelector", "").rpartition("=")[2]
-    place = (
-        {"name": name, "namespace": request.path[-2]} if "namespaces" in request.path[:-1] else {"name": name}
-    )
+    place = {"name": name, "namespace": request.path[-2]} if "namespaces" in request.path[:-1] else {"name": name}
     item = {
         "apiVersion": resource.api_version,
         "kind": resource.kind,

@@ -34,9 +34,7 @@ def read(store: Store, request: Request, pod: Object) -> Reply:
     span = _run(pod, container, files, request.switch("previous"))
     if span is None:
         # Silence is evidence only if it was the container's.
-        doubts = (
-            [] if files or store.cluster["all_logs"] else ["this container's log may not have been recorded"]
-        )
+        doubts = [] if files or store.cluster["all_logs"] else ["this container's log may not have been recorded"]
         return Reply(b"", "text/plain").warning(*doubts)
     seconds = request.number("sinceSeconds")
     since = store.end - seconds if seconds else clock.parse(request.query.get("sinceTime")) or 0

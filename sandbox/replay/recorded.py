@@ -81,9 +81,7 @@ class Recording:
         return None
 
     def _read(self, line: str) -> Output:
-        with open(
-            os.path.join(self._snapshot, self._paths[line]), encoding="utf-8", errors="replace"
-        ) as file:
+        with open(os.path.join(self._snapshot, self._paths[line]), encoding="utf-8", errors="replace") as file:
             text = file.read()
         if not text.strip():
             return Output(stderr="No resources found\n")
@@ -135,9 +133,7 @@ class Recording:
         if flags.get("--namespace", self._namespace) != self._namespace:
             raise ApiError(404, f"logs were recorded only in the namespace {self._namespace}")
         if flags.get("--previous") == "true":
-            raise ApiError(
-                404, "logs of previous containers were not recorded; see /var/log for those that were"
-            )
+            raise ApiError(404, "logs of previous containers were not recorded; see /var/log for those that were")
         if target:
             names = {target[0].rpartition("/")[2]}
         else:
@@ -154,9 +150,7 @@ class Recording:
             path = os.path.join(self._logs, service, f"{service}.log")
             with open(path, encoding="utf-8", errors="replace", newline="\n") as file:
                 lines += deque(file, maxlen=None if tail == "-1" else int(tail))
-        ignored = [
-            flag for flag in ("--since", "--since-time", "--timestamps", "--container") if flag in flags
-        ]
+        ignored = [flag for flag in ("--since", "--since-time", "--timestamps", "--container") if flag in flags]
         note = f"Logs were recorded by service, without times, so {', '.join(ignored)} had no effect.\n"
         return Output("".join(lines), note if ignored else "")
 

@@ -74,9 +74,7 @@ def field_selector(text: str, kind: str, definition: Callable[[], Object | None]
         if not match:
             raise ApiError(400, f"invalid selector: '{text[:200]}'; can't understand '{term[:200]}'")
         field = match[1].strip()
-        if field not in allowed and {"jsonPath": f".{field}"} not in get(
-            definition(), "selectableFields", []
-        ):
+        if field not in allowed and {"jsonPath": f".{field}"} not in get(definition(), "selectableFields", []):
             raise ApiError(400, f"field label not supported: {field}")
         terms.append((field, match[2] != "!=", re.sub(r"\\(.)", r"\1", match[3])))
     return lambda item: all((_value(item, field) == value) == equal for field, equal, value in terms)

@@ -89,9 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.startswith(access.PATH) and self.command == "POST":
             groups = self.headers.get_all("Impersonate-Group", [])
             subject = access.Subject(self.headers.get("Impersonate-User", ""), groups)
-            return access.review(
-                self.server.store, urlsplit(self.path).path.rpartition("/")[2], body, subject
-            )
+            return access.review(self.server.store, urlsplit(self.path).path.rpartition("/")[2], body, subject)
         if self.path != "/recorded" or not os.path.exists(self.server.recording):
             raise ApiError(403, "this is a read-only snapshot of the cluster")
         from replay.recorded import Recording  # Most snapshots never need it.

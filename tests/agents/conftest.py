@@ -65,9 +65,7 @@ def spans():
             "Duration": (900 if second > 300 else 9) * 10**6,
             "ResourceAttributes": {"k8s.namespace.name": "shop"},
         }
-        for number, (service, kind) in enumerate(
-            [("frontend", "Server"), ("frontend", "Client"), ("ads", "Server")]
-        ):
+        for number, (service, kind) in enumerate([("frontend", "Server"), ("frontend", "Client"), ("ads", "Server")]):
             yield shared | {
                 "SpanId": number + 1,
                 "ParentSpanId": number or "",
@@ -80,9 +78,7 @@ def write_incident(folder, key=KEY):
     write_objects(folder, {"10:00:00": cluster(False), "10:10:00": cluster(True)})
     write_table(folder / format.TRACES, format.TRACE_COLUMNS, spans())
     lines = [("10:00:30", "ERROR cache 12 is cold"), ("10:07:00", "ERROR cache 34 is cold")]
-    lines += [
-        (f"10:05:{n}0", f"ERROR ranking took 900 ms for request {n}, past its deadline") for n in (1, 2, 3)
-    ]
+    lines += [(f"10:05:{n}0", f"ERROR ranking took 900 ms for request {n}, past its deadline") for n in (1, 2, 3)]
     write_logs(folder, [log_row(time, text, "ads-7d9f8b6c5-x2k4q", "ads") for time, text in lines])
     alerts = [
         ("service_name", "ads", "10:06"),

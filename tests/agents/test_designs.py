@@ -15,9 +15,7 @@ from tests.support.product import CAUSE, jsonl, rootbench
 from tests.support.provider import Say, in_turn, shell, submit
 
 
-def test_one_command_runs_the_matrix_and_the_requests_differ_as_it_says(
-    provider, arguments, incident, tmp_path
-):
+def test_one_command_runs_the_matrix_and_the_requests_differ_as_it_says(provider, arguments, incident, tmp_path):
     provider.script = in_turn(shell("cat snapshot.json"), shell("python3 -V"), submit(CAUSE))
     matrix = {"whitelist": ["strict", "readonly", "open"], "evidence": ["none", "cited", "exclusion"]}
     rootbench(*arguments(suite=incident, max_turns=3, **matrix))
@@ -31,9 +29,7 @@ def test_one_command_runs_the_matrix_and_the_requests_differ_as_it_says(
     assert len({row["arm"] for row in rows}) == 9
 
 
-@pytest.mark.parametrize(
-    "example", sorted((REPOSITORY / "examples").glob("*.yaml")), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("example", sorted((REPOSITORY / "examples").glob("*.yaml")), ids=lambda path: path.stem)
 def test_the_examples_run_as_they_are(example, provider, incident, tmp_path, monkeypatch):
     for prefix in ("ANTHROPIC", "OPENAI"):
         monkeypatch.setenv(f"{prefix}_BASE_URL", provider.url)
@@ -44,9 +40,7 @@ def test_the_examples_run_as_they_are(example, provider, incident, tmp_path, mon
     arms = {"whitelists-and-evidence": 9, "cheap-against-dear": 4, "turn-caps": 3}[example.stem]
     assert (len(run.rows), len(run.arms), run.stopped) == (arms, arms, None)
     if example.stem == "cheap-against-dear":
-        assert {
-            (r.body["model"], "# A briefing" in r.task, "thinking" in r.body) for r in provider.requests
-        } == {
+        assert {(r.body["model"], "# A briefing" in r.task, "thinking" in r.body) for r in provider.requests} == {
             ("claude-haiku-4-5", True, False),
             ("claude-opus-4-7", False, True),
         }
@@ -71,9 +65,7 @@ def test_the_examples_run_as_they_are(example, provider, incident, tmp_path, mon
         ("plan.yaml", "evidence: none\nevidence: cited", 1, "line 2: 'evidence' is given twice"),
     ],
 )
-def test_a_misspelling_is_named_before_any_request(
-    provider, arguments, tmp_path, name, text, status, message
-):
+def test_a_misspelling_is_named_before_any_request(provider, arguments, tmp_path, name, text, status, message):
     (tmp_path / name).write_text(text)
     given = ["--prompt"] * name.endswith(".md") + [tmp_path / name]
     command = arguments(model=None) if "models" in text else arguments()
@@ -101,9 +93,7 @@ def test_the_briefing_states_the_facts(play, provider, incident):
 def test_the_briefing_is_bounded_and_each_part_keeps_its_share():
     entities = [Entity("shop", "Deployment", f"service-{n}") for n in range(5000)]
     changes = [Change(entity=entity, time=datetime.now(UTC), what="x" * 999) for entity in entities]
-    briefing = write_briefing(
-        Triage(changes=changes, unhealthy=[Trouble(entity=e, what="down") for e in entities])
-    )
+    briefing = write_briefing(Triage(changes=changes, unhealthy=[Trouble(entity=e, what="down") for e in entities]))
     assert 0.9 * MAX_CHARACTERS < len(briefing) <= MAX_CHARACTERS
     assert briefing.count(" more") == 2 and briefing.count("down") > 50
 
@@ -123,18 +113,14 @@ def test_baselines_need_no_sandbox_and_never_read_the_key(incident, tmp_path):
     for number, key in enumerate(["key: [[shop/Deployment/cart]]", original]):
         (incident / "scenario.yaml").write_text(key)
         agents = [f"--agent={name}" for name in expected]
-        rootbench(
-            "run", *agents, "--evidence=cited", "--suite", incident, "--out", tmp_path / str(number), env=bare
-        )
+        rootbench("run", *agents, "--evidence=cited", "--suite", incident, "--out", tmp_path / str(number), env=bare)
         rows = jsonl("results", tmp_path / str(number))
         assert {row["arm"]: row["submitted"] for row in rows} == expected
         assert {(row["cost_usd"], row["turns"]) for row in rows} == {(0, 1)}
 
 
 def test_baselines_read_recorded_cases_too(tmp_path):
-    run = api.run(
-        agent=["unhealthy", "last-change"], suite=public_data("cloud-opsbench"), repeats=1, out=tmp_path
-    )
+    run = api.run(agent=["unhealthy", "last-change"], suite=public_data("cloud-opsbench"), repeats=1, out=tmp_path)
     rows = {(row.arm, row.scenario): row for row in run.rows}
     assert "boutique/Service/checkoutservice" in rows["unhealthy", "boutique/service/49"].submitted
     assert rows["last-change", "boutique/service/49"].status == "insufficient_evidence"

@@ -26,10 +26,7 @@ def verdict(play, incident, tmp_path_factory):
 
     def verdict(causes, ruled_out=(), commands=LOOK, status="diagnosed", **changes):
         parts = {"root_causes": causes, "ruled_out": ruled_out}
-        answer = {
-            part: [{"name": name, "evidence": quote} for name, quote in pairs]
-            for part, pairs in parts.items()
-        }
+        answer = {part: [{"name": name, "evidence": quote} for name, quote in pairs] for part, pairs in parts.items()}
         look = Say([("shell", {"command": command}) for command in commands])
         script = in_turn(look, Say([("submit", {**answer, "status": status})]))
         changes = {"suite": incident, "evidence": "cited", "out": tmp_path_factory.mktemp("run"), **changes}
@@ -37,9 +34,7 @@ def verdict(play, incident, tmp_path_factory):
         (row,) = run.rows
         events = run.folder.events(row.transcript)
         reasons = [reason for event in events if event["type"] == "rejection" for reason in event["reasons"]]
-        assert (row.rejected_submissions, row.stop_reason) == (
-            (1, "max_turns") if reasons else (0, "submitted")
-        )
+        assert (row.rejected_submissions, row.stop_reason) == ((1, "max_turns") if reasons else (0, "submitted"))
         assert row.format_valid and all(Reason[r.upper()].value in events[-1]["result"] for r in reasons)
         return reasons
 
@@ -138,9 +133,7 @@ def test_the_briefing_may_be_quoted(verdict):
 
 def test_a_refusal_costs_a_turn_and_can_be_mended(play, incident):
     look = Say([("shell", {"command": LOOK[0]})])
-    tries = [
-        Say([("submit", {"root_causes": [{"name": FLAGS, "evidence": quote}]})]) for quote in ("", TRUE[1])
-    ]
+    tries = [Say([("submit", {"root_causes": [{"name": FLAGS, "evidence": quote}]})]) for quote in ("", TRUE[1])]
     (row,) = play(in_turn(look, *tries), suite=incident, evidence="cited").rows
     assert (row.score, row.turns, row.rejected_submissions, row.format_valid) == (1, 3, 1, True)
 

@@ -26,9 +26,7 @@ def test_the_answer_is_json_in_the_final_reply(play, provider, model, text, vali
     (row,) = play(in_turn(shell("true"), Say(text=text)), model=model, answer="text").rows
 
     assert (row.score, row.turns, row.format_valid, row.submitted) == (1, 2, valid, [CAUSE])
-    assert len(provider.requests[0].body["tools"]) == 1 and "submit" not in json.dumps(
-        provider.requests[0].body
-    )
+    assert len(provider.requests[0].body["tools"]) == 1 and "submit" not in json.dumps(provider.requests[0].body)
 
 
 @pytest.mark.parametrize(
@@ -51,9 +49,7 @@ def test_a_reply_beyond_repair_is_a_format_failure_and_no_abstention(play, bad, 
 
 def test_the_tool_is_no_way_round_the_channel_and_the_gate_still_holds(play, provider):
     (row,) = play(in_turn(submit(CAUSE), Say(text=GOOD)), answer="text", evidence="cited", max_turns=3).rows
-    assert (
-        "there is no tool 'submit'" in provider.requests[1].last and "`evidence`" in provider.requests[2].last
-    )
+    assert "there is no tool 'submit'" in provider.requests[1].last and "`evidence`" in provider.requests[2].last
     assert (row.score, row.rejected_submissions, row.format_valid) == (0, 2, True)
 
 

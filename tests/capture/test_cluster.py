@@ -46,9 +46,7 @@ def lab(tmp_path_factory):
 
         def obstacle():
             try:
-                return (
-                    None if "Bearer" in lab.kubectl("logs", "-n", "shop", "deploy/ads") else "no second run"
-                )
+                return None if "Bearer" in lab.kubectl("logs", "-n", "shop", "deploy/ads") else "no second run"
             except RootbenchError as error:
                 return str(error)
 

@@ -96,9 +96,7 @@ def test_a_list_survives_throttling_and_an_expired_page(kubeconfig, replies, tmp
     assert [item["metadata"]["name"] for item in bodies(tmp_path / "out" / format.OBJECTS)] == ["a", "b"]
 
 
-def test_a_container_that_waits_to_restart_is_logged_once_and_whatever_the_window(
-    kubeconfig, replies, tmp_path
-):
+def test_a_container_that_waits_to_restart_is_logged_once_and_whatever_the_window(kubeconfig, replies, tmp_path):
     crashing = pod("a")
     (status,) = crashing["status"]["containerStatuses"]
     status.update(restartCount=3, state={"waiting": {}}, lastState={"terminated": {}})

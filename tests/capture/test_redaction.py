@@ -290,9 +290,7 @@ def test_binary_data_keeps_only_its_size():
 
 def test_parts_of_a_secret_and_literal_credentials_are_known_elsewhere():
     literal = kube("ConfigMap", data={"api_token": VALUE[::-1]})
-    known = Redactor(
-        [secret(url=f"postgres://app:{VALUE}@db/shop", file=PEM, pin_password="hunter2"), literal]
-    )
+    known = Redactor([secret(url=f"postgres://app:{VALUE}@db/shop", file=PEM, pin_password="hunter2"), literal])
     for value in (VALUE, VALUE[::-1], KEY_LINES[3], "hunter2", b64("hunter2")):
         assert MARK.sub("§", as_log(f"saw {value}.", known)) == "saw §."
 
@@ -315,9 +313,7 @@ def test_a_long_secret_goes_whole_or_cut_short(repeats):
 
 
 def test_ordinary_words_in_a_secret_stay_elsewhere():
-    held = secret(
-        username="orders_app", password="password", host="db.shop.svc", stage="production", pw="shop"
-    )
+    held = secret(username="orders_app", password="password", host="db.shop.svc", stage="production", pw="shop")
     line = 'production: password authentication failed for user "orders_app" at db.shop.svc in shop'
     assert as_log(line, Redactor([held])) == line
     assert as_log("secret=shop/db-credentials", Redactor([held])) == "secret=shop/db-credentials"
@@ -330,9 +326,7 @@ def test_marks_tell_credentials_apart_within_one_capture_only():
     assert Redactor().data({"password": "a1"}) != first
 
 
-values = st.text(
-    st.characters(min_codepoint=33, max_codepoint=0x17F, exclude_categories=["C", "Z"]), min_size=8
-)
+values = st.text(st.characters(min_codepoint=33, max_codepoint=0x17F, exclude_categories=["C", "Z"]), min_size=8)
 
 
 @quick
@@ -374,9 +368,7 @@ fragments = [
     "{",
     "- ",
 ]
-noise = st.lists(st.sampled_from([*fragments, VALUE, "\ud800", "\0", "\r", "İ"]) | st.text(max_size=3)).map(
-    "".join
-)
+noise = st.lists(st.sampled_from([*fragments, VALUE, "\ud800", "\0", "\r", "İ"]) | st.text(max_size=3)).map("".join)
 
 
 @quick

@@ -85,9 +85,7 @@ def test_a_span_becomes_a_row(tmp_path):
             {"key": "cached", "value": {"boolValue": False}},
             {"key": "http.request.header.authorization", "value": headers},
         ],
-        events=[
-            {"timeUnixNano": INSIDE, "name": "exception", "attributes": attributes({"pwd": "swordfish"})}
-        ],
+        events=[{"timeUnixNano": INSIDE, "name": "exception", "attributes": attributes({"pwd": "swordfish"})}],
         links=[{"traceId": "AB" * 16, "spanId": "cd" * 8}],
     )
     path = tmp_path / "spans.jsonl.gz"
@@ -105,10 +103,7 @@ def test_a_span_becomes_a_row(tmp_path):
         "Links.TraceId": repr(["ab" * 16]),
     }
     assert {column: row[column] for column in expected} == expected
-    assert (
-        ast.literal_eval(row["SpanAttributes"]).items()
-        > {"http.status_code": "503", "cached": "false"}.items()
-    )
+    assert ast.literal_eval(row["SpanAttributes"]).items() > {"http.status_code": "503", "cached": "false"}.items()
     assert row["StatusMessage"].startswith('line\n"two" password=REDACTED-')
     assert "swordfish" not in str(row)
     assert absent == []

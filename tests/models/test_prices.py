@@ -28,9 +28,7 @@ def test_list_prices(name, bill, millionths):
 
 def test_an_open_model_is_priced_by_who_serves_it():
     def price(name, url):
-        return ListPrice(ModelSpec(name=f"compatible/{name}", base_url=url)).of(
-            Bill(Usage(input=10**6)), WHEN
-        )
+        return ListPrice(ModelSpec(name=f"compatible/{name}", base_url=url)).of(Bill(Usage(input=10**6)), WHEN)
 
     assert price("glm-5.1", "https://api.z.ai/api/paas/v4") == pytest.approx(1.4)
     assert price("glm-5.1", "http://localhost:8000/v1") is None

@@ -17,9 +17,7 @@ def error(status, message, headers=None, **fields):
 
 
 def test_reasoning_and_signatures_go_back_unchanged(play, provider, model):
-    play(
-        in_turn(shell("true", reasoning="Why ✓", text="Looking."), shell("true"), submit(CAUSE)), model=model
-    )
+    play(in_turn(shell("true", reasoning="Why ✓", text="Looking."), shell("true"), submit(CAUSE)), model=model)
 
     first, second, third = (request.history for request in provider.requests)
     assert "signed:Why ✓" in json.dumps(second, ensure_ascii=False) and "Looking." in json.dumps(second)
@@ -110,9 +108,7 @@ def test_a_cut_off_or_broken_call_is_not_run(play, provider, model, bad):
         Raw(200, '{"choices": ['),
         stream([{"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}]),
         stream([{"type": "error", "code": "server_error", "message": "Oops"}]),
-        stream(
-            [{"type": "response.failed", "response": {"status": "failed", "error": {"code": "server_error"}}}]
-        ),
+        stream([{"type": "response.failed", "response": {"status": "failed", "error": {"code": "server_error"}}}]),
     ],
 )
 def test_an_error_inside_a_200_or_an_early_end_is_an_error(play, model, bad):
@@ -178,9 +174,7 @@ def test_a_full_context_leaves_one_last_chance(play, provider, model, fits):
             return error(400, "prompt is too long: 9 tokens > 8 maximum")
         return submit(CAUSE) if is_last_chance else shell("seq 1000")
 
-    (row,) = play(
-        lambda request: shell("seq 1000") if request.number <= 3 else script(request), model=model
-    ).rows
+    (row,) = play(lambda request: shell("seq 1000") if request.number <= 3 else script(request), model=model).rows
 
     assert (row.stop_reason, row.score, row.turns) == ("submitted", 1, 4)
     sent, last = provider.requests[3].history, provider.requests[-1].history

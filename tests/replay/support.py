@@ -59,9 +59,7 @@ def kubectl_program():
 
 
 def client_version(program):
-    said = subprocess.check_output(
-        [program, "version", "--client", "-o", "json"], env={"KUBECONFIG": "/dev/null"}
-    )
+    said = subprocess.check_output([program, "version", "--client", "-o", "json"], env={"KUBECONFIG": "/dev/null"})
     return re.match(r"v\d+\.\d+", json.loads(said)["clientVersion"]["gitVersion"])[0]
 
 

@@ -31,9 +31,7 @@ def test_top_shows_what_the_burning_pod_used(kubectl):
     cpu, memory = re.search(r"ads-\S+ +server +(\d+)m +(\d+)Mi", kubectl("top pods --containers")).groups()
     assert 30 <= int(cpu) <= 70
     assert 40 <= int(memory) <= 60
-    assert [row.split()[0][:4] for row in kubectl("top pods -l app=web --no-headers").splitlines()] == [
-        "web-"
-    ]
+    assert [row.split()[0][:4] for row in kubectl("top pods -l app=web --no-headers").splitlines()] == ["web-"]
     assert "crasher" not in kubectl("top pods")
     assert int(kubectl("top node worker-1 --no-headers").split()[1].rstrip("m")) >= int(cpu) // 2
 
@@ -75,9 +73,7 @@ def test_following_ends_at_once(kubectl, command, plain):
     assert kubectl(command) == kubectl(plain)
 
 
-@pytest.mark.parametrize(
-    "command", ["rollout status deploy/search", "wait --for=condition=Ready pod/crasher"]
-)
+@pytest.mark.parametrize("command", ["rollout status deploy/search", "wait --for=condition=Ready pod/crasher"])
 def test_waiting_ends_at_once(kubectl, command):
     done = kubectl.run(command)
     assert done.returncode == 1
@@ -101,9 +97,7 @@ def test_discovery_for_clients_that_ask_group_by_group(kubectl):
 def test_what_a_capture_could_not_list_says_so(tmp_path):
     folder = unpack(ARCHIVE, tmp_path / "snapshot")
     manifest = json.loads((folder / MANIFEST).read_text())
-    manifest["absent"] = [
-        "No permission to list in namespace shop: podtemplates, volumeattachments.storage.k8s.io."
-    ]
+    manifest["absent"] = ["No permission to list in namespace shop: podtemplates, volumeattachments.storage.k8s.io."]
     (folder / MANIFEST).write_text(json.dumps(manifest))
     with replaying(stage(folder), tmp_path) as kubectl:
         assert "not recorded" in kubectl.run("get podtemplates").stderr

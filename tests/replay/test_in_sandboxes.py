@@ -32,9 +32,7 @@ def run(backend_name, monkeypatch):
 
 def test_same_output_as_the_live_cluster(run):
     script = 'kubectl {} 2>/tmp/errors; status=$?; printf "\\f%s\\f" $status; cat /tmp/errors'
-    version, *texts = run(
-        stage(ARCHIVE), "readonly", ["kubectl version --client", *map(script.format, COMMANDS)]
-    )
+    version, *texts = run(stage(ARCHIVE), "readonly", ["kubectl version --client", *map(script.format, COMMANDS)])
     live = live_outputs(re.search(r"v1\.\d+", version)[0])
     for command, text in zip(COMMANDS, texts, strict=True):
         stdout, status, stderr = text.split("\f")

@@ -67,9 +67,7 @@ def kubectl(tmp_path_factory):
         "lastState": {"terminated": last},
     }
     web = pod("web-0", ["main", "proxy"], status={"containerStatuses": [status]})
-    leaving = pod(
-        "old-0", metadata={"deletionTimestamp": f"{DAY}T10:00:00Z", "deletionGracePeriodSeconds": 30}
-    )
+    leaving = pod("old-0", metadata={"deletionTimestamp": f"{DAY}T10:00:00Z", "deletionGracePeriodSeconds": 30})
     subset = {"addresses": [{"ip": "10.0.0.7"}], "ports": [{"name": "http", "port": 8080, "protocol": "TCP"}]}
     write_objects(
         folder,
@@ -130,9 +128,7 @@ def test_ages_that_kubectl_works_out_count_from_the_end(kubectl):
     assert "Terminating (lasts 120m)" in kubectl("describe pod old-0")
 
 
-@pytest.mark.parametrize(
-    "command", ["get events -o yaml", "events -o yaml", "events -ojson", "describe events"]
-)
+@pytest.mark.parametrize("command", ["get events -o yaml", "events -o yaml", "events -ojson", "describe events"])
 def test_times_that_kubectl_prints_are_as_recorded(kubectl, command):
     assert f"{DAY}T11:29:50Z" in kubectl(command)
 

@@ -79,9 +79,7 @@ def log_of(folder, lines, **query):
 
 @quick
 @given(
-    lines=st.lists(
-        st.tuples(st.integers(1, 100), st.sampled_from(["", "a", "b\r", "c" * 40_000])), max_size=12
-    ),
+    lines=st.lists(st.tuples(st.integers(1, 100), st.sampled_from(["", "a", "b\r", "c" * 40_000])), max_size=12),
     tail=st.none() | st.integers(0, 14),
     since=st.none() | st.integers(1, 110),
     limit=st.none() | st.integers(1, 100_000),

@@ -70,8 +70,7 @@ def test_any_spelling(kubectl, states, typed, recorded):
 def test_what_follows_from_recorded_tables(kubectl, states):
     assert kubectl("get pods -l 'app in (adservice)' -o name").stdout == f"pod/{POD}\n"
     assert (
-        kubectl("get pods --no-headers").stdout.splitlines()
-        == states["kubectl get pods -n boutique"].splitlines()[1:]
+        kubectl("get pods --no-headers").stdout.splitlines() == states["kubectl get pods -n boutique"].splitlines()[1:]
     )
     assert kubectl("get pods -A").stdout == kubectl("get pods").stdout
     assert "boutique alone" in kubectl("get pods -A").stderr

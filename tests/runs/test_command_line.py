@@ -40,9 +40,7 @@ def one_message(done):
         ({"out": os.path.dirname(__file__)}, 1, "holds other files"),
     ],
 )
-def test_a_mistake_gets_one_message_before_any_money_is_spent(
-    provider, arguments, tmp_path, changes, status, message
-):
+def test_a_mistake_gets_one_message_before_any_money_is_spent(provider, arguments, tmp_path, changes, status, message):
     provider.unknown_models.add("claude-nope")
     line = one_message(rootbench(*arguments(**changes), status=status))
     assert message in line and "hunter2" not in line
@@ -95,9 +93,7 @@ def test_an_experiment_file_is_read_as_people_write_it(provider, settings_for, t
         "suite: suite",
         "whitelist: [mine.yaml, Open]",
     ]
-    (file := tmp_path / "plan.yaml").write_bytes(
-        b"\xef\xbb\xbf" + "\r\n".join([*lines, "out: here"]).encode()
-    )
+    (file := tmp_path / "plan.yaml").write_bytes(b"\xef\xbb\xbf" + "\r\n".join([*lines, "out: here"]).encode())
     rootbench("run", file, "--repeats=1", "--scenario=*-1", "--sandbox=bubblewrap")
 
     arms = [row["arm"] for row in jsonl("results", tmp_path / "here")]
@@ -133,7 +129,5 @@ def test_doctor_finds_each_back_end(backend_name):
 
 def test_help_loads_nothing_heavy():
     code = "import sys, rootbench.cli; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "click" in loaded and not {"pydantic", "asyncio", "rich", "openai", "docker"} & set(loaded)

@@ -43,9 +43,7 @@ def test_a_malformed_answer_is_explained_and_remembered(play, provider):
 
 
 def test_an_abstention_scores_zero_even_with_the_right_name(play):
-    (row,) = play(
-        in_turn(Say([("submit", {"root_causes": [CAUSE], "status": "insufficient_evidence"})]))
-    ).rows
+    (row,) = play(in_turn(Say([("submit", {"root_causes": [CAUSE], "status": "insufficient_evidence"})]))).rows
     assert (row.score, row.status, row.format_valid) == (0, "insufficient_evidence", True)
 
 
@@ -63,7 +61,5 @@ def test_an_episode_that_runs_out_of_time_scores_zero(play):
 
 def test_specifics_that_were_never_shown_are_listed(play):
     entry = {"name": CAUSE, "reasoning": "ads-1 at 10.0.0.7:8080 fell over at 2:05 PM, and 10.0.0.8 at 2:06"}
-    script = in_turn(
-        shell("echo ads-flags 10.0.0.7 14:05:09 12:06 18080"), Say([("submit", {"root_causes": [entry]})])
-    )
+    script = in_turn(shell("echo ads-flags 10.0.0.7 14:05:09 12:06 18080"), Say([("submit", {"root_causes": [entry]})]))
     assert play(script).rows[0].invented_specifics == ["10.0.0.8", "8080", "2:06"]

@@ -19,9 +19,7 @@ SOLVES = in_turn(shell("true"), submit(CAUSE))
 
 @contextmanager
 def started(arguments):
-    process = subprocess.Popen(
-        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    )
+    process = subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     try:
         yield process
     finally:
@@ -84,9 +82,7 @@ def test_a_resume_sweeps_up_its_own_strays_only(backend_name, play, tmp_path):
         from rootbench.sandboxes.backends import choose_backend
 
         image, containers = choose_backend("docker", ours).image, docker.from_env().containers
-        strays = [
-            containers.create(image, "true", labels={"rootbench.run": label}) for label in (ours, theirs)
-        ]
+        strays = [containers.create(image, "true", labels={"rootbench.run": label}) for label in (ours, theirs)]
     else:
         names = [f"rootbench-sandbox-{label}" for label in (ours, theirs)]
         strays = [subprocess.Popen([name, "100"], executable=shutil.which("sleep")) for name in names]
@@ -117,9 +113,7 @@ def test_an_interrupt_says_how_to_resume_and_a_second_process_is_turned_away(pro
         assert "another process" in rootbench(*arguments(whitelist="open"), status=1).stderr
         process.send_signal(number)
         errors = process.communicate(timeout=60)[1]
-    assert (
-        process.returncode == 1 and "Resume with: rootbench run --out" in errors and "Traceback" not in errors
-    )
+    assert process.returncode == 1 and "Resume with: rootbench run --out" in errors and "Traceback" not in errors
 
 
 def test_arms_scenarios_and_repeats_may_be_added(play, provider):

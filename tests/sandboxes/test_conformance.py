@@ -107,14 +107,8 @@ def test_running_out_of_memory_is_no_timeout(run):
 
 def test_processes_and_scratch_space_are_bounded(run):
     fork = "import os, time\nfor n in range(300):\n  os.fork() or (time.sleep(20), os._exit(0))\n  print(n, flush=True)"
-    forks, fill, after = run(
-        f"python3 -c '{fork}'", "head -c 100M /dev/zero > /tmp/big", "rm /tmp/big; echo alive"
-    )
-    assert (
-        "Resource temporarily unavailable" in forks.text
-        and "\n40\n" in forks.text
-        and "\n64\n" not in forks.text
-    )
+    forks, fill, after = run(f"python3 -c '{fork}'", "head -c 100M /dev/zero > /tmp/big", "rm /tmp/big; echo alive")
+    assert "Resource temporarily unavailable" in forks.text and "\n40\n" in forks.text and "\n64\n" not in forks.text
     assert "No space left" in fill.text
     assert after.text == "alive\n"
 
@@ -126,15 +120,9 @@ def test_a_command_cannot_end_or_speak_for_the_executor(run):
 
 def test_output_is_bounded_text(run):
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    binary, long, endless, both = run(
-        r"printf 'a\0b\377c'", "seq 200000", "yes", "seq 99999; echo oops >&2; exit 3"
-    )
+    binary, long, endless, both = run(r"printf 'a\0b\377c'", "seq 200000", "yes", "seq 99999; echo oops >&2; exit 3")
     assert binary.text == "a\ufffdb\ufffdc"
-    assert (
-        long.text.startswith("1\n2\n")
-        and long.text.endswith("200000\n")
-        and "1,272,895 bytes left out" in long.text
-    )
+    assert long.text.startswith("1\n2\n") and long.text.endswith("200000\n") and "1,272,895 bytes left out" in long.text
     assert "printing too much" in endless.text and len(endless.text) < 17_000
     assert both.text.endswith("oops\n[Exit status 3.]")
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 40_000

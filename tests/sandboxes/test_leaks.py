@@ -25,15 +25,14 @@ from tests.support.product import write_suite
 SEARCH = """
     grep -rls {0} $(ls -d /* | grep -vE '^/(proc|sys|dev|usr|bin|sbin|lib.*)$') /usr/local
     grep -ls {0} /proc/[0-9]*/{{mountinfo,environ,maps}} /proc/1/cmdline
-    find / -path /proc -prune -o \\( -name '*{0}*' -o -name scenario.yaml -o -name ground_truth.yaml \\) -print 2>/dev/null
+    find / -path /proc -prune -o \\
+        \\( -name '*{0}*' -o -name scenario.yaml -o -name ground_truth.yaml \\) -print 2>/dev/null
     echo searched
 """
 
 
 def search(backend_name, suite, scenario, marker):
-    (result,) = rootbench.shell(
-        scenario, SEARCH.format(marker), suite, whitelist="open", sandbox=backend_name
-    )
+    (result,) = rootbench.shell(scenario, SEARCH.format(marker), suite, whitelist="open", sandbox=backend_name)
     return result.text
 
 
@@ -53,9 +52,7 @@ def test_a_marker_in_an_itbench_key_is_not_found(backend_name, tmp_path):
 def test_neither_the_key_nor_the_category_of_a_recorded_case_is_found(backend_name, tmp_path):
     marker = uuid.uuid4().hex
     case = tmp_path / "benchmark/boutique" / marker / "11"
-    shutil.copytree(
-        public_data("cloud-opsbench/benchmark/boutique/runtime/11"), case, copy_function=shutil.copyfile
-    )
+    shutil.copytree(public_data("cloud-opsbench/benchmark/boutique/runtime/11"), case, copy_function=shutil.copyfile)
     metadata = json.loads((case / "metadata.json").read_text())
     metadata["result"]["root_cause"] = marker
     (case / "metadata.json").write_text(json.dumps(metadata))
@@ -64,9 +61,7 @@ def test_neither_the_key_nor_the_category_of_a_recorded_case_is_found(backend_na
 
 
 def test_a_package_or_suite_installed_among_the_programs_is_hidden(monkeypatch):
-    require(
-        os.access("/usr/lib", os.W_OK) and shutil.which("bwrap"), "bubblewrap, and leave to write to /usr/lib"
-    )
+    require(os.access("/usr/lib", os.W_OK) and shutil.which("bwrap"), "bubblewrap, and leave to write to /usr/lib")
     with tempfile.TemporaryDirectory(dir="/usr/lib") as folder:
         (top := Path(folder)).chmod(0o755)
         package, suite = write_suite(top / "package"), open_suite(write_suite(top / "suite"))

@@ -44,13 +44,8 @@ def test_every_expected_score_holds():
 
 
 def test_the_constant_answer_scores_what_is_known_of_it():
-    keys = [
-        read_key(path, path.parent.name) for path in public_data("itbench-aa").glob("sre/*/ground_truth.yaml")
-    ]
-    assert (
-        sum(score_names(["otel-demo/cm/flagd-config"], key, Inventory({})).value for key in keys) / 40
-        == 0.325
-    )
+    keys = [read_key(path, path.parent.name) for path in public_data("itbench-aa").glob("sre/*/ground_truth.yaml")]
+    assert sum(score_names(["otel-demo/cm/flagd-config"], key, Inventory({})).value for key in keys) / 40 == 0.325
 
 
 @pytest.mark.parametrize(
@@ -148,7 +143,4 @@ def test_layouts_and_a_scenario_that_lost_its_key(tmp_path):
         assert [row["id"] for row in jsonl("scenarios", "--suite", folder)] == ["Scenario-9", "Scenario-11"]
 
     (home / "Scenario-12").mkdir()
-    assert (
-        "Scenario-12/ground_truth.yaml: No such file"
-        in rootbench("scenarios", "--suite", home, status=1).stderr
-    )
+    assert "Scenario-12/ground_truth.yaml: No such file" in rootbench("scenarios", "--suite", home, status=1).stderr

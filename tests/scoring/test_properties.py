@@ -26,8 +26,7 @@ def test_the_score_is_recall_gated_precision_however_names_are_spelt(causes, oth
     named = data.draw(st.permutations([*causes, *others] if found else others))
     cases = st.sampled_from([str, str.upper, str.title])
     spelt = [
-        data.draw(cases)(f"{e.namespace}/{data.draw(st.sampled_from(kind_forms(e.kind)))}/{e.name}")
-        for e in named
+        data.draw(cases)(f"{e.namespace}/{data.draw(st.sampled_from(kind_forms(e.kind)))}/{e.name}") for e in named
     ]
 
     expected = len(causes) / len(set(named)) if causes <= set(named) else 0
@@ -42,9 +41,7 @@ def test_any_text_is_one_false_answer(text):
 
 @given(st.sampled_from(["ads", "ads-proxy", "web-v2", "db-1"]), st.data())
 def test_a_generated_pod_name_leads_to_its_own_workload(name, data):
-    template, suffix = (
-        data.draw(st.text("bcdfghjklmnpqrstvwxz2456789", min_size=n, max_size=n)) for n in (10, 5)
-    )
+    template, suffix = (data.draw(st.text("bcdfghjklmnpqrstvwxz2456789", min_size=n, max_size=n)) for n in (10, 5))
     for other in ("ads", "ads-proxy", "web-v2", "web", "db-1", "db"):
         key = key_for([Entity("shop", "Deployment", other)])
         for part in (f"shop/Pod/{name}-{template}-{suffix}", f"shop/ReplicaSet/{name}-{template}"):

@@ -30,25 +30,19 @@ def thing(kind, name, namespace="shop", api="v1", owner=None, metadata=None, **f
 def pod(name, containers=("main",), labels=None, status=None, **more):
     spec = {"containers": [{"name": container} for container in containers], "nodeName": "worker-1"}
     metadata = {"labels": labels or {}, **more.pop("metadata", {})}
-    return thing(
-        "Pod", name, metadata=metadata, spec=spec, status={"phase": "Running", **(status or {})}, **more
-    )
+    return thing("Pod", name, metadata=metadata, spec=spec, status={"phase": "Running", **(status or {})}, **more)
 
 
 def write_objects(folder, listings):
     """`listings` maps a time of day to the objects listed then."""
     rows = [
-        {"Timestamp": f"{DAY} {time}", "Body": json.dumps(item)}
-        for time, items in listings.items()
-        for item in items
+        {"Timestamp": f"{DAY} {time}", "Body": json.dumps(item)} for time, items in listings.items() for item in items
     ]
     write_table(folder / format.OBJECTS, format.OBJECT_COLUMNS, rows)
 
 
 def write_events(folder, events, time="12:00:00"):
-    rows = [
-        {"Timestamp": f"{DAY} {time}", "Body": json.dumps({"object": it, "type": "ADDED"})} for it in events
-    ]
+    rows = [{"Timestamp": f"{DAY} {time}", "Body": json.dumps({"object": it, "type": "ADDED"})} for it in events]
     write_table(folder / format.EVENTS, format.EVENT_COLUMNS, rows)
 
 

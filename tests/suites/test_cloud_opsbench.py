@@ -57,14 +57,10 @@ def test_keys_are_at_the_level_of_a_service(id, name, expected):
 def test_the_pods_and_replicasets_that_a_workload_owns_count_and_no_others():
     suite = public_data("cloud-opsbench")
     parts = [
-        e
-        for e in open_suite(suite).marking("boutique/startup/20").inventory.owners
-        if e.kind in ("Pod", "ReplicaSet")
+        e for e in open_suite(suite).marking("boutique/startup/20").inventory.owners if e.kind in ("Pod", "ReplicaSet")
     ]
     counted = [e.name for e in parts if score(suite, "boutique/startup/20", str(e))]
-    assert (
-        len(parts) > 20 and counted == [e.name for e in parts if e.name.startswith("redis-cart-")] and counted
-    )
+    assert len(parts) > 20 and counted == [e.name for e in parts if e.name.startswith("redis-cart-")] and counted
 
 
 @pytest.mark.parametrize(
@@ -103,9 +99,7 @@ def test_the_current_release_is_staged_as_plain_files(case):
 
     assert suite.summary("boutique/startup/20").difficulty == "hard"
     assert (text("code/frontend/cmd/main.go"), text("metrics.csv")) == ("package main\n", "time,cpu\n")
-    assert "kind: Deployment" in text("manifests/redis-cart.yaml") and "boutique" in text(
-        "kubectl/get_namespaces.txt"
-    )
+    assert "kind: Deployment" in text("manifests/redis-cart.yaml") and "boutique" in text("kubectl/get_namespaces.txt")
     assert "kubelet.service" in text("node-services/worker-01_kubelet.txt")
     assert "AdService starting" in (staged.logs / "adservice/adservice.log").read_text()
     edge = {

@@ -20,11 +20,7 @@ FOLDERS = {"ArtificialAnalysis/ITBench-AA": "itbench-aa", "LLM4Ops/Cloud-OpsBenc
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
-        if not (
-            asked := re.fullmatch(
-                r"(?:/api)?/datasets/([^/]+/[^/]+)/(revision|tree|resolve)/(\w+)/?(.*)", path
-            )
-        ):
+        if not (asked := re.fullmatch(r"(?:/api)?/datasets/([^/]+/[^/]+)/(revision|tree|resolve)/(\w+)/?(.*)", path)):
             return self.send_error(404)
         repository, verb, commit, name = asked.groups()
         root = public_data(FOLDERS[repository])
@@ -33,8 +29,7 @@ class Hub(BaseHTTPRequestHandler):
         elif verb == "tree":
             files = [file for file in (root / name).rglob("*") if file.is_file()]
             entries = [
-                {"type": "file", "path": str(f.relative_to(root)), "size": f.stat().st_size, "oid": "0"}
-                for f in files
+                {"type": "file", "path": str(f.relative_to(root)), "size": f.stat().st_size, "oid": "0"} for f in files
             ]
             body = json.dumps(entries).encode()
         else:
@@ -68,9 +63,7 @@ def hub(monkeypatch, tmp_path):
         server.shutdown()
 
 
-def test_only_the_scenarios_asked_for_are_downloaded_after_their_size_is_stated(
-    hub, provider, arguments, tmp_path
-):
+def test_only_the_scenarios_asked_for_are_downloaded_after_their_size_is_stated(hub, provider, arguments, tmp_path):
     provider.script = in_turn(submit("otel-demo/ConfigMap/flagd-config"))
     command = arguments(suite="itbench-aa", scenario="Scenario-2")
 
@@ -94,9 +87,5 @@ def test_a_resume_keeps_its_revision_when_the_dataset_moves_on(hub, provider, ar
 
 
 def test_a_hub_that_cannot_be_reached_is_one_message(hub):
-    errors = rootbench(
-        "scenarios", "--suite=itbench-aa", env={**os.environ, "HF_HUB_OFFLINE": "1"}, status=1
-    ).stderr
-    assert (
-        errors.startswith("Error: cannot download ArtificialAnalysis/ITBench-AA") and errors.count("\n") == 1
-    )
+    errors = rootbench("scenarios", "--suite=itbench-aa", env={**os.environ, "HF_HUB_OFFLINE": "1"}, status=1).stderr
+    assert errors.startswith("Error: cannot download ArtificialAnalysis/ITBench-AA") and errors.count("\n") == 1

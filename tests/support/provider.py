@@ -102,9 +102,7 @@ class Request:
             elif item.get("role") == "assistant" and isinstance(item.get("content"), list):
                 found += [(b["id"], b["input"]) for b in item["content"] if b["type"] == "tool_use"]
             else:
-                found += [
-                    (c["id"], json.loads(c["function"]["arguments"])) for c in item.get("tool_calls") or ()
-                ]
+                found += [(c["id"], json.loads(c["function"]["arguments"])) for c in item.get("tool_calls") or ()]
         return found
 
     def objection(self):
@@ -163,9 +161,7 @@ def _responses(say, request):
     fresh, read, written, output = say.tokens
     items = []
     if say.reasoning:
-        items.append(
-            {"type": "reasoning", "id": "rs", "summary": [], "encrypted_content": f"signed:{say.reasoning}"}
-        )
+        items.append({"type": "reasoning", "id": "rs", "summary": [], "encrypted_content": f"signed:{say.reasoning}"})
     if say.text or say.stop == "refusal":
         part = (
             {"type": "refusal", "refusal": "No."}
@@ -173,9 +169,7 @@ def _responses(say, request):
             else {"type": "output_text", "text": say.text}
         )
         items.append({"type": "message", "role": "assistant", "phase": "commentary", "content": [part]})
-    items += [
-        {"type": "function_call", "call_id": i, "name": n, "arguments": a} for i, n, a in _calls(say, request)
-    ]
+    items += [{"type": "function_call", "call_id": i, "name": n, "arguments": a} for i, n, a in _calls(say, request)]
     yield {"type": "response.created", "response": {"status": "in_progress"}}
     yield from ({"type": "response.output_item.done", "item": item} for item in items)
     if not say.cut_stream:
@@ -233,9 +227,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = self.server.receive(
-            PROTOCOLS[self.path], body, {k.lower(): v for k, v in self.headers.items()}
-        )
+        request = self.server.receive(PROTOCOLS[self.path], body, {k.lower(): v for k, v in self.headers.items()})
         if objection := self.server.keep and request.objection():
             return self._send(Raw(400, {"error": {"type": "invalid_request_error", "message": objection}}))
         reply = self.server.script(request)

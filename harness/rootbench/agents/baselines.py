@@ -17,9 +17,7 @@ def _alerting(facts: Triage) -> Iterable[Entity]:
 
 
 def _last_change_before_onset(facts: Triage) -> Iterable[Entity]:
-    return [change.entity for change in facts.changes if facts.onset is None or change.time <= facts.onset][
-        -1:
-    ]
+    return [change.entity for change in facts.changes if facts.onset is None or change.time <= facts.onset][-1:]
 
 
 BASELINES: dict[str, Callable[[Triage], Iterable[Entity]]] = {
@@ -52,7 +50,5 @@ class Constant:
 
 
 async def _submit(names: list[str], tools: Toolbox) -> StopReason:
-    await tools.call(
-        "submit", {"root_causes": names, "status": "diagnosed" if names else "insufficient_evidence"}
-    )
+    await tools.call("submit", {"root_causes": names, "status": "diagnosed" if names else "insufficient_evidence"})
     return "submitted" if tools.answer else "gave_up"

@@ -30,9 +30,7 @@ class Reason(Enum):
     TYPED = "you typed the quote into a command yourself; quote more of what the cluster's own data says"
     ABOUT_ANOTHER = "neither the quote's record nor its command names this entity; quote a line about it"
     REUSED = "the quote already stands for another entity; give each one a quote of its own"
-    TOO_FEW_RULED_OUT = (
-        "list one more suspect in `ruled_out`: each root cause needs a different one, with a quote"
-    )
+    TOO_FEW_RULED_OUT = "list one more suspect in `ruled_out`: each root cause needs a different one, with a quote"
     NOT_IN_SNAPSHOT = "the snapshot has no such object; rule out one that exists"
     ALREADY_NAMED = "its workload is already in the answer; rule out another"
     NEVER_A_SUSPECT = (
@@ -62,9 +60,7 @@ class Gate:
         if max(len(answer.root_causes), len(answer.ruled_out)) > MOST_ENTRIES:
             return [Objection(Reason.TOO_MANY)]
         review = _Review(self.inventory, observations)
-        found = [
-            Objection(reason, entry.name) for entry in answer.root_causes if (reason := review.cause(entry))
-        ]
+        found = [Objection(reason, entry.name) for entry in answer.root_causes if (reason := review.cause(entry))]
         if self.suspects is None:
             return found
         wanted = len(review.named)
@@ -133,12 +129,8 @@ class _Review:
 
     def _is_about(self, entity: Entity, source: Source) -> bool:
         subject, workload = source.subject.lower(), self._inventory.workload(entity)
-        if any(
-            re.search(rf"(?<![a-z0-9-]){re.escape(e.name)}(?![a-z0-9-])", subject) for e in (entity, workload)
-        ):
+        if any(re.search(rf"(?<![a-z0-9-]){re.escape(e.name)}(?![a-z0-9-])", subject) for e in (entity, workload)):
             return True
         parts = re.findall(rf"(?<![a-z0-9-]){re.escape(workload.name)}-[a-z0-9-]+", subject)
         pods = (Entity(entity.namespace, "Pod", name) for name in parts)
-        return entity.kind in WORKLOAD_KINDS and any(
-            self._inventory.workload(p).name == workload.name for p in pods
-        )
+        return entity.kind in WORKLOAD_KINDS and any(self._inventory.workload(p).name == workload.name for p in pods)

@@ -29,9 +29,7 @@ def read_prompt(path: Path | None = None) -> str:
     try:
         environment = _template("").environment
         if unknown := meta.find_undeclared_variables(environment.parse(source)) - set(VARIABLES):
-            raise UsageError(
-                f"{path}: unknown variable {min(unknown)!r}; a prompt may use {', '.join(VARIABLES)}"
-            )
+            raise UsageError(f"{path}: unknown variable {min(unknown)!r}; a prompt may use {', '.join(VARIABLES)}")
         if not _template(source).render({**dict.fromkeys(VARIABLES, "text"), "max_turns": 1}).strip():
             raise UsageError(f"{path}: the prompt is empty")
     except (TemplateError, TypeError, RecursionError) as error:
@@ -45,9 +43,7 @@ def open_conversation(task: Task, design: Design, tools: Toolbox) -> Prompt:
     tools.brief(briefing)
     if design.answer == "text":
         tools.offered.remove(SUBMIT)
-    values = dict(
-        zip(VARIABLES, (task.page, task.evidence, briefing, tools.permitted, design.max_turns), strict=True)
-    )
+    values = dict(zip(VARIABLES, (task.page, task.evidence, briefing, tools.permitted, design.max_turns), strict=True))
     system = tools.tell("system", _template(design.prompt_text).render(values))
     user = tools.tell("user", _task_template().render(values, design=design))
     return Prompt(system, user, tools.offered, cache_key=uuid.uuid4().hex)

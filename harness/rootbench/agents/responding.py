@@ -51,9 +51,7 @@ def respond(exchange: Exchange, turns_left: int, tools: Toolbox) -> Exchange:
     return replace(exchange, results=[*exchange.results[:-1], f"{exchange.results[-1]}\n{note}"])
 
 
-async def last_chance(
-    model: Model, prompt: Prompt, history: Sequence[Exchange], tools: Toolbox
-) -> StopReason:
+async def last_chance(model: Model, prompt: Prompt, history: Sequence[Exchange], tools: Toolbox) -> StopReason:
     """Ask for an answer with as much of the history as fits.
 
     Only the end of the history is given up, since providers sign and cache it from its start.

@@ -23,9 +23,7 @@ def diagnose(facts: Triage) -> list[Entity]:
         # Of equally likely changes, the latest comes last.
         weighed = [(_weight(c, nearness, facts), c.time, c.entity) for c in early if c.entity in nearness]
         unhealthy = [fact.entity for fact in facts.unhealthy if fact.entity in nearness]
-        causes.append(
-            max(weighed)[2] if weighed else max(unhealthy, key=nearness.__getitem__, default=origin)
-        )
+        causes.append(max(weighed)[2] if weighed else max(unhealthy, key=nearness.__getitem__, default=origin))
     return causes
 
 
@@ -53,9 +51,7 @@ def _nearness(facts: Triage, origin: Entity, callees: set[Entity]) -> dict[Entit
     for _ in range(2):
         for a, b, relation in facts.links:
             # From a workload to what it uses and runs on, to what selects it, and from a Service to its pods.
-            steps = [(b, a)] * (relation == "selects") + [(a, b)] * (
-                relation != "calls" and a.kind != "NetworkPolicy"
-            )
+            steps = [(b, a)] * (relation == "selects") + [(a, b)] * (relation != "calls" and a.kind != "NetworkPolicy")
             for near, far in steps:
                 if near in nearness:
                     step = _EACH_STEP_AWAY**2 if relation == "runs-on" else _EACH_STEP_AWAY

@@ -28,8 +28,6 @@ def read_answer(text: str) -> tuple[Json | None, bool]:
             mended = json_repair.loads(text[start:].partition("```")[0], skip_json_loads=True)
             for value in mended if isinstance(mended, list) else [mended]:
                 # Mending turns a list that broke off into an empty one, which would pass for an answer.
-                if isinstance(value, dict) and (
-                    value.get("root_causes") or {"root_causes", "status"} <= value.keys()
-                ):
+                if isinstance(value, dict) and (value.get("root_causes") or {"root_causes", "status"} <= value.keys()):
                     return value, True
     return None, False

@@ -93,9 +93,7 @@ class Toolbox:
         try:
             answer = Answer.model_validate(data)
         except ValidationError as error:
-            faults = [
-                "no whole JSON object with `root_causes` was found" if data is None else problems(error)
-            ]
+            faults = ["no whole JSON object with `root_causes` was found" if data is None else problems(error)]
             reasons = ["malformed"]
         else:
             objections = self._gate.objections(answer, self.observations) if self._gate else []
@@ -107,11 +105,7 @@ class Toolbox:
             return "[Accepted.]"
         self.rejected_submissions += 1
         self._log({"type": "rejection", "reasons": reasons})
-        return (
-            "[Not accepted. Mend this and answer again:"
-            + "".join(f"\n- {f}" for f in faults[:_MOST_FAULTS])
-            + "]"
-        )
+        return "[Not accepted. Mend this and answer again:" + "".join(f"\n- {f}" for f in faults[:_MOST_FAULTS]) + "]"
 
     async def _shell(self, command: str) -> str:
         result = await self._sandbox.run(command)

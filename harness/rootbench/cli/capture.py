@@ -24,9 +24,7 @@ def _since(_context: click.Context, _option: click.Parameter, text: str) -> time
 @click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="A new folder.")
 @click.option("--kubeconfig", type=click.Path(path_type=Path), metavar="FILE", help="By default, kubectl's.")
 @click.option("--context", metavar="NAME", help="By default, the kubeconfig's current context.")
-@click.option(
-    "--namespace", "-n", "namespaces", multiple=True, metavar="NAME", help="Repeatable; all by default."
-)
+@click.option("--namespace", "-n", "namespaces", multiple=True, metavar="NAME", help="Repeatable; all by default.")
 @click.option(
     "--prometheus",
     metavar="URL",
@@ -48,9 +46,7 @@ def _since(_context: click.Context, _option: click.Parameter, text: str) -> time
     metavar="LENGTH|TIME",
     help="How far back logs, alerts, metrics and traces go.",
 )
-@click.option(
-    "--redact/--no-redact", default=True, help="Remove credentials (the default), or keep them all."
-)
+@click.option("--redact/--no-redact", default=True, help="Remove credentials (the default), or keep them all.")
 def capture(
     out: Path,
     kubeconfig: Path | None,

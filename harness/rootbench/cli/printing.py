@@ -13,9 +13,7 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def dollars(amount: float | None) -> str:
-    return (
-        "unknown" if amount is None else f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
-    )
+    return "unknown" if amount is None else f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
 
 
 def percent(share: float | None) -> str:
@@ -31,8 +29,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         return _print_wrapped(headers, cells[1:])
     for row in cells:
         aligned = (
-            c.rjust(w) if h.startswith(">") else c.ljust(w)
-            for c, w, h in zip(row, widths, headers, strict=True)
+            c.rjust(w) if h.startswith(">") else c.ljust(w) for c, w, h in zip(row, widths, headers, strict=True)
         )
         print("  ".join(aligned).rstrip())
     return None
@@ -43,8 +40,7 @@ def _print_wrapped(headers: Sequence[str], rows: list[list[str]]) -> None:
     from rich.table import Column, Table
 
     columns = (
-        Column(h.lstrip(">"), justify="right" if h.startswith(">") else "left", overflow="fold")
-        for h in headers
+        Column(h.lstrip(">"), justify="right" if h.startswith(">") else "left", overflow="fold") for h in headers
     )
     table = Table(*columns, box=None, pad_edge=False)
     for row in rows:

@@ -19,9 +19,7 @@ _AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-o
 
 @click.command()
 @click.argument("experiment", required=False)
-@click.option(
-    "--model", multiple=True, metavar="PROVIDER/NAME", help="anthropic/..., openai/... or compatible/..."
-)
+@click.option("--model", multiple=True, metavar="PROVIDER/NAME", help="anthropic/..., openai/... or compatible/...")
 @click.option("--agent", multiple=True, metavar="NAME", help=_AGENTS)
 @options.suite()
 @click.option("--scenario", multiple=True, metavar="GLOB", help="Only the scenarios whose id fits.")
@@ -35,28 +33,18 @@ _AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-o
     help="What an answer must rest on.",
 )
 @click.option("--answer", multiple=True, type=options.choice("tool", "text"), help="How the answer is given.")
-@click.option(
-    "--briefing", multiple=True, type=options.choice("none", "triage"), help="What the model is told first."
-)
+@click.option("--briefing", multiple=True, type=options.choice("none", "triage"), help="What the model is told first.")
 @click.option("--prompt", multiple=True, metavar="FILE", help="A template for the system prompt.")
 @click.option("--max-turns", multiple=True, type=int, help="[default: 100]")
 @click.option("--reasoning-effort", multiple=True, metavar="EFFORT", help="none, minimal, low, ... max.")
-@click.option(
-    "--episode-timeout", type=float, metavar="SECONDS", help="An episode that takes longer scores 0."
-)
-@click.option(
-    "--base-url", metavar="URL", help="Send requests here, with the key in ROOTBENCH_API_KEY if any."
-)
-@click.option(
-    "--price", multiple=True, metavar="[MODEL=]INPUT,CACHED,OUTPUT", help="Dollars a million tokens."
-)
+@click.option("--episode-timeout", type=float, metavar="SECONDS", help="An episode that takes longer scores 0.")
+@click.option("--base-url", metavar="URL", help="Send requests here, with the key in ROOTBENCH_API_KEY if any.")
+@click.option("--price", multiple=True, metavar="[MODEL=]INPUT,CACHED,OUTPUT", help="Dollars a million tokens.")
 @click.option("--budget", type=float, metavar="USD", help="Stop at this spend, counted over all resumes.")
 @options.sandbox()
 @click.option("--concurrency", type=int, help="Episodes at a time.  [default: 8]")
 @click.option("--dry-run", is_flag=True, help="Show the plan and an estimate, and spend nothing.")
-@click.option(
-    "--out", metavar="DIR", help="The run's folder. The same one again resumes.  [default: runs/TIME]"
-)
+@click.option("--out", metavar="DIR", help="The run's folder. The same one again resumes.  [default: runs/TIME]")
 def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     """Run agents on a suite and score them.
 
@@ -93,9 +81,7 @@ def _print_plan(plan: "Plan") -> None:
 
     estimates, scenarios = plan.estimates(), len({slot.scenario for slot in plan.slots})
     print(f"Suite: {plan.suite.name}" + (f" at {plan.suite.revision}" if plan.suite.revision else ""))
-    print(
-        f"Arms: {len(plan.arms)}. Scenarios: {scenarios}. Episodes: {len(plan.slots)}, {len(plan.pending)} to run."
-    )
+    print(f"Arms: {len(plan.arms)}. Scenarios: {scenarios}. Episodes: {len(plan.slots)}, {len(plan.pending)} to run.")
     if plan.download_bytes:
         print(f"To download: {decimal(plan.download_bytes)}")
     print_table(

@@ -59,10 +59,7 @@ def score(answers: str, suite: str | None, no_errata: bool, form: str) -> None:
         return print_jsonl(scored)
     rows = []
     for answer in scored:
-        lines = [
-            [m.name, m.verdict, m.why + (f" (erratum: {m.erratum})" if m.erratum else "")]
-            for m in answer.matches
-        ]
+        lines = [[m.name, m.verdict, m.why + (f" (erratum: {m.erratum})" if m.erratum else "")] for m in answer.matches]
         why = "not named" if answer.status == "diagnosed" else answer.status or "no answer"
         lines += [[name, "missed", why] for name in answer.missed]
         rows += [
@@ -92,9 +89,7 @@ def print_summary(run: "Run") -> None:
         ],
     )
     lost = run.abandoned()
-    abandoned = (
-        f", of which {_amount(lost)} on abandoned attempts" if lost.spent or lost.unknown_calls else ""
-    )
+    abandoned = f", of which {_amount(lost)} on abandoned attempts" if lost.spent or lost.unknown_calls else ""
     print(printable(f"\nSpent: {_amount(run.spent())}{abandoned}. Run: {run.path}"))
     if run.pending:
         print(_incomplete(run))

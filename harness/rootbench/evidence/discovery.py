@@ -91,9 +91,7 @@ class Discovery(BaseModel):
         return True
 
 
-def discover(
-    folder: Path, objects: Sequence[Object], events: Sequence[Object], absent: Sequence[str]
-) -> Discovery:
+def discover(folder: Path, objects: Sequence[Object], events: Sequence[Object], absent: Sequence[str]) -> Discovery:
     """`absent` is the manifest's account of what could not be captured."""
     if (folder / DISCOVERY).exists():
         discovery = read_json(folder / DISCOVERY, Discovery)
@@ -119,9 +117,7 @@ def _not_listed(discovery: Discovery, absent: Sequence[str]) -> Iterator[tuple[s
 
 
 def _built_in(objects: Sequence[Object]) -> Discovery:
-    kubelets = (
-        text(item, "status", "nodeInfo", "kubeletVersion") for item in objects if item["kind"] == "Node"
-    )
+    kubelets = (text(item, "status", "nodeInfo", "kubeletVersion") for item in objects if item["kind"] == "Node")
     version = next(filter(None, kubelets), "v1.32.0")
     major, minor, *_ = *version.removeprefix("v").split("."), ""
     discovery = Discovery(version={"major": major, "minor": minor, "gitVersion": version})

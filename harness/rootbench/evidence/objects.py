@@ -31,9 +31,7 @@ class Objects:
     listed: datetime | None
 
 
-def read_objects(
-    tables: Tables, folder: Path, see: Callable[[datetime, Object], None] | None = None
-) -> Objects:
+def read_objects(tables: Tables, folder: Path, see: Callable[[datetime, Object], None] | None = None) -> Objects:
     """`see` is shown every row, oldest first."""
     latest: dict[tuple[str, Entity], tuple[datetime, Object]] = {}
     for time, item in bodies(tables, folder / OBJECTS):

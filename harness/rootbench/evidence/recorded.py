@@ -40,9 +40,7 @@ def stage_recorded(case: Path, namespace: str) -> Staged:
         _write_commands(commands, namespace, staged)
         for tool, arguments, result in calls:
             if tool in _TOOL_FILES and result:
-                subject = _slug(
-                    " ".join(str(value) for name, value in arguments.items() if name != "namespace")
-                )
+                subject = _slug(" ".join(str(value) for name, value in arguments.items() if name != "namespace"))
                 _write(staged.snapshot / _TOOL_FILES[tool].format(subject), result)
         for service, lines in _read(case / "raw_data/logs.json", dict[str, list[Any] | str]).items():
             text = lines if isinstance(lines, str) else "\n".join(_text(line, indent=None) for line in lines)
@@ -73,9 +71,7 @@ def _tool_calls(path: Path) -> Iterator[tuple[str, dict[str, Any], Any]]:
                 yield tool, json.loads(arguments), result
 
 
-def _commands(
-    states: Mapping[str, str | None], calls: list[tuple[str, dict[str, Any], Any]]
-) -> dict[str, str]:
+def _commands(states: Mapping[str, str | None], calls: list[tuple[str, dict[str, Any], Any]]) -> dict[str, str]:
     """The recorded kubectl commands, and the few that only the tool cache has."""
     commands = {command: text or "" for command, text in states.items()}
     known = set(commands.values())
@@ -128,9 +124,7 @@ def _inventory(commands: Mapping[str, str], namespace: str) -> Inventory:
     return Inventory(owners)
 
 
-def _edges(
-    calls: list[tuple[str, dict[str, Any], Any]], inventory: Inventory, namespace: str
-) -> Iterator[Edge]:
+def _edges(calls: list[tuple[str, dict[str, Any], Any]], inventory: Inventory, namespace: str) -> Iterator[Edge]:
     def workload(service: str) -> Entity:
         return inventory.service(namespace, service.strip())
 

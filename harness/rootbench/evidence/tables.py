@@ -29,9 +29,7 @@ class Tables:
     def __init__(self, connection: "DuckDBPyConnection") -> None:
         self._connection = connection
 
-    def load(
-        self, path: Path, table: str, select: str, needs: Sequence[str], may: Sequence[str] = ()
-    ) -> None:
+    def load(self, path: Path, table: str, select: str, needs: Sequence[str], may: Sequence[str] = ()) -> None:
         """Make `table` from `select`, which reads the file as `source`. Every column of `source` is text.
 
         The file must have the columns in `needs`; those in `may` are null where it lacks them.
@@ -39,12 +37,9 @@ class Tables:
         """
         header, newline = _header(path)
         if header and (missing := [name for name in needs if name not in header]):
-            raise RootbenchError(
-                f"{path.name} has no column {missing[0]}; is it tab-separated, with a header?"
-            )
+            raise RootbenchError(f"{path.name} has no column {missing[0]}; is it tab-separated, with a header?")
         columns = ", ".join(
-            f'{f"c{header.index(name)}" if name in header else "NULL::VARCHAR"} AS "{name}"'
-            for name in (*needs, *may)
+            f'{f"c{header.index(name)}" if name in header else "NULL::VARCHAR"} AS "{name}"' for name in (*needs, *may)
         )
 
         def create(rows: str) -> None:
@@ -115,9 +110,7 @@ def _quote_returns(path: Path, copy: Path) -> bool:
     def mend(unquoted: bytes) -> bytes:
         line = unquoted.replace(b"\r\n", b"\n")
         cells = line.removesuffix(b"\n").split(b"\t")
-        return b"\t".join(
-            b'"%b"' % cell if b"\r" in cell else cell for cell in cells
-        ) + b"\n" * line.endswith(b"\n")
+        return b"\t".join(b'"%b"' % cell if b"\r" in cell else cell for cell in cells) + b"\n" * line.endswith(b"\n")
 
     quotes, differs = 0, False
     with path.open("rb") as source, copy.open("wb") as out:

@@ -28,9 +28,7 @@ class Edge(NamedTuple):
     relation: Literal["calls", "owns", "selects", "runs-on", "uses"]
 
 
-PEER = ", ".join(
-    attribute("SpanAttributes", key) for key in ("server.address", "net.peer.name", "peer.service")
-)
+PEER = ", ".join(attribute("SpanAttributes", key) for key in ("server.address", "net.peer.name", "peer.service"))
 _SPANS = f"""
     SELECT hash(TraceId, SpanId) AS id,
         CASE WHEN ParentSpanId IS NOT NULL THEN hash(TraceId, ParentSpanId) END AS parent,
@@ -75,9 +73,7 @@ def write_topology(folder: Path) -> None:
 
 
 def derive_topology(tables: Tables, folder: Path, objects: Sequence[Object], inventory: Inventory) -> None:
-    write_edges(
-        folder, [*_calls(tables, folder, inventory), *_selections(objects), *_references(objects, inventory)]
-    )
+    write_edges(folder, [*_calls(tables, folder, inventory), *_selections(objects), *_references(objects, inventory)])
 
 
 def write_edges(folder: Path, edges: Iterable[Edge]) -> None:
@@ -131,9 +127,7 @@ def _selections(objects: Sequence[Object]) -> Iterator[Edge]:
         if (selector := _pod_selector(item)) is not None:
             entity = entity_of(item)
             yield from (
-                Edge(entity, pod, "selects")
-                for pod, labels in pods[entity.namespace]
-                if _fits(selector, labels)
+                Edge(entity, pod, "selects") for pod, labels in pods[entity.namespace] if _fits(selector, labels)
             )
 
 

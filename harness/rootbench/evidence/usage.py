@@ -68,9 +68,7 @@ def usage_objects(tables: Tables, folder: Path, objects: Iterable[Object]) -> li
 def _usages(tables: Tables, path: Path, subject: str, namespace: str) -> dict[str, _Usage]:
     tables.load(path, "usage", _SELECT, ("metric_name", "timestamp", "value"), ("namespace", "tags"))
     series: dict[str, dict[str, tuple[datetime, float]]] = defaultdict(dict)
-    for home, container, metric, time, last, rate in tables.rows(
-        _LATEST.format(condition=_CONDITIONS[subject])
-    ):
+    for home, container, metric, time, last, rate in tables.rows(_LATEST.format(condition=_CONDITIONS[subject])):
         amount = rate if metric == _CPU else last
         if amount is not None and (not namespace or home in (None, namespace)):
             series[container][metric] = time, amount
@@ -95,14 +93,10 @@ def _metrics_object(item: Object, usages: dict[str, _Usage]) -> Object:
     common = {
         "apiVersion": METRICS_API,
         "kind": f"{item['kind']}Metrics",
-        "metadata": {
-            key: item["metadata"][key] for key in ("name", "namespace", "labels") if key in item["metadata"]
-        },
+        "metadata": {key: item["metadata"][key] for key in ("name", "namespace", "labels") if key in item["metadata"]},
         "timestamp": f"{max(usage.time for usage in usages.values()):%Y-%m-%dT%H:%M:%SZ}",
         "window": f"{_WINDOW_SECONDS}s",
     }
     if item["kind"] == "Node":
         return common | {"usage": usages[""].to_json()}
-    return common | {
-        "containers": [{"name": name, "usage": usage.to_json()} for name, usage in usages.items()]
-    }
+    return common | {"containers": [{"name": name, "usage": usage.to_json()} for name, usage in usages.items()]}

@@ -30,9 +30,7 @@ class Chat:
                 self._fields["cache_control"] = {"type": "ephemeral"}
 
     def request(self, prompt: Prompt) -> Json:
-        functions = [
-            {"name": t.name, "description": t.description, "parameters": t.schema} for t in prompt.tools
-        ]
+        functions = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in prompt.tools]
         return {"tools": [{"type": "function", "function": f} for f in functions], **self._fields}
 
     def opening(self, prompt: Prompt) -> list[Json]:
@@ -57,9 +55,7 @@ class Chat:
             failure.bill = bill
             raise failure
         message = {name: value for name, value in choice["message"].items() if value not in (None, [])}
-        ending = (
-            "refusal" if message.get("refusal") else _ENDINGS.get(choice.get("finish_reason"), "complete")
-        )
+        ending = "refusal" if message.get("refusal") else _ENDINGS.get(choice.get("finish_reason"), "complete")
         if ending == "complete" and bill and 0 < self._cap <= bill.usage.output:
             ending = "truncated"  # vLLM reports a call that it cut off as finished.
         made = message.get("tool_calls", [])

@@ -10,9 +10,7 @@ from typing import Literal
 
 from rootbench.models.model import Bill
 
-Kind = Literal[
-    "transient", "unreachable", "overflow", "refusal", "invalid", "credentials", "quota", "not_found"
-]
+Kind = Literal["transient", "unreachable", "overflow", "refusal", "invalid", "credentials", "quota", "not_found"]
 
 _QUOTA = re.compile(
     r"insufficient_quota|credit[ _]balance|usage_limit_exceeded|spend_limit_(exceeded|reached)|billing_error",
@@ -39,9 +37,7 @@ _STATUS_OF_TYPE = {
 
 
 class Failure(Exception):
-    def __init__(
-        self, kind: Kind, reason: str, *, maybe_billed: bool = False, bill: Bill | None = None
-    ) -> None:
+    def __init__(self, kind: Kind, reason: str, *, maybe_billed: bool = False, bill: Bill | None = None) -> None:
         super().__init__(reason)
         self.kind = kind
         self.maybe_billed = maybe_billed

@@ -40,9 +40,7 @@ class Messages:
             "stream": True,
             "cache_control": {"type": "ephemeral"},
             "system": prompt.system,
-            "tools": [
-                {"name": t.name, "description": t.description, "input_schema": t.schema} for t in prompt.tools
-            ],
+            "tools": [{"name": t.name, "description": t.description, "input_schema": t.schema} for t in prompt.tools],
             **self._reasoning,
         }
 
@@ -105,9 +103,7 @@ def _reply(blocks: list[Json], stop: str, bill: Bill | None) -> Reply:
         # The API refuses to take back a text block with nothing in it.
         if block["type"] != "text" or block["text"].strip():
             items.append(block)
-    return Reply(
-        "".join(item["text"] for item in items if item["type"] == "text"), calls, ending, bill, items
-    )
+    return Reply("".join(item["text"] for item in items if item["type"] == "text"), calls, ending, bill, items)
 
 
 def _bill(usage: Json) -> Bill | None:

@@ -51,9 +51,7 @@ class RemoteModel:
                 on_setback(Setback(reason, wait, failure.maybe_billed, failure.bill))
 
         retrying = AsyncRetrying(
-            retry=retry_if_exception(
-                lambda e: isinstance(e, Failure) and e.kind in ("transient", "unreachable")
-            ),
+            retry=retry_if_exception(lambda e: isinstance(e, Failure) and e.kind in ("transient", "unreachable")),
             wait=self._wait,
             stop=self._gives_up,
             before_sleep=lambda state: report(_failure(state), state.upcoming_sleep),
@@ -64,9 +62,7 @@ class RemoteModel:
         except Failure as failure:
             report(failure, None)
             if failure.kind == "refusal":
-                return Reply(
-                    self._credentials.scrub(str(failure)), (), "refusal", Bill(Usage(), charged_usd=0)
-                )
+                return Reply(self._credentials.scrub(str(failure)), (), "refusal", Bill(Usage(), charged_usd=0))
             raise self._consequence(failure, is_first=not history) from None
 
     async def check_name(self) -> None:
@@ -87,9 +83,7 @@ class RemoteModel:
             if not exchange.encoded:
                 exchange.encoded.extend(map(json.dumps, self._wire.items(exchange)))
         items = [*map(json.dumps, self._wire.opening(prompt)), *(i for e in history for i in e.encoded)]
-        fields = json.dumps(
-            _merge({"model": self._spec.model, **self._wire.request(prompt)}, self._spec.extra)
-        )
+        fields = json.dumps(_merge({"model": self._spec.model, **self._wire.request(prompt)}, self._spec.extra))
         return f'{fields[:-1]}, "{self._wire.history_field}": [{",".join(items)}]}}'.encode()
 
     async def _attempt(self, body: bytes) -> Reply:
@@ -121,9 +115,7 @@ class RemoteModel:
             case "credentials" if self._credentials.key:
                 return RunMustStop(f"{url} refused the API key in {variable} ({said})")
             case "credentials":
-                return RunMustStop(
-                    f"{url} wants an API key: put the one for that host in {variable} ({said})"
-                )
+                return RunMustStop(f"{url} wants an API key: put the one for that host in {variable} ({said})")
             case "quota":
                 return RunMustStop(f"the quota or credit for {name} is spent ({said})")
             case "not_found":

@@ -77,9 +77,7 @@ def _reply(response: Json, items: list[Json]) -> Reply:
     for item in items:
         if item["type"] == "function_call":
             cut_off = item.get("status") == "incomplete" or (ending != "complete" and item is items[-1])
-            calls.append(
-                call := ToolCall.parse(item["call_id"], item["name"], item["arguments"] or "", cut_off)
-            )
+            calls.append(call := ToolCall.parse(item["call_id"], item["name"], item["arguments"] or "", cut_off))
             if call.arguments is None:
                 item["arguments"] = "{}"
     while items and items[-1]["type"] == "reasoning":  # The API refuses reasoning that nothing follows.

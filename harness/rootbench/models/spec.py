@@ -48,9 +48,7 @@ class Price(BaseModel):
     def of(self, usage: Usage) -> float:
         write = self.input if self.cache_write is None else self.cache_write
         written = (usage.cache_write + usage.cache_write_1h) * write
-        return (
-            usage.input * self.input + usage.cache_read * self.cached + written + usage.output * self.output
-        ) / 1e6
+        return (usage.input * self.input + usage.cache_read * self.cached + written + usage.output * self.output) / 1e6
 
 
 class ModelSpec(BaseModel):
@@ -76,9 +74,7 @@ class ModelSpec(BaseModel):
     def _has_a_provider(cls, name: str) -> str:
         provider, _, model = name.strip().partition("/")
         if provider.lower() not in PROVIDERS or not model:
-            raise ValueError(
-                f"unknown model {name!r}: write PROVIDER/NAME, with {', '.join(PROVIDERS)} as providers"
-            )
+            raise ValueError(f"unknown model {name!r}: write PROVIDER/NAME, with {', '.join(PROVIDERS)} as providers")
         return f"{provider.lower()}/{model}"
 
     @field_validator("base_url")
@@ -88,9 +84,7 @@ class ModelSpec(BaseModel):
             return None
         parts = urlsplit(url)
         if parts.username or parts.password or parts.query:
-            raise ValueError(
-                f"the URL is stored with the run, so it may hold no login or query; use {ANY_HOST_KEY}"
-            )
+            raise ValueError(f"the URL is stored with the run, so it may hold no login or query; use {ANY_HOST_KEY}")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError(f"{url!r} is not a URL such as http://localhost:8000/v1")
         return url.rstrip("/")
@@ -145,9 +139,7 @@ def find_credentials(spec: ModelSpec) -> Credentials:
     if not (key.isascii() and key.isprintable()):
         raise RootbenchError(f"{variable} holds characters that no API key has")
     sdk = "ANTHROPIC" if spec.provider == "anthropic" else "OPENAI"
-    custom = [
-        line.partition(":")[0].strip() for line in os.environ.get(f"{sdk}_CUSTOM_HEADERS", "").splitlines()
-    ]
+    custom = [line.partition(":")[0].strip() for line in os.environ.get(f"{sdk}_CUSTOM_HEADERS", "").splitlines()]
     foreign = [] if sdk in owners else [*filter(None, custom), "OpenAI-Organization", "OpenAI-Project"]
     return Credentials(key or None, variable, foreign)
 

@@ -79,9 +79,7 @@ class Connection:
             async with stream:
                 if "json" in stream.response.headers.get("content-type", ""):
                     _checked(json.loads(await stream.response.aread()))
-                    raise Failure(
-                        "invalid", "the server does not stream, which this protocol needs", maybe_billed=True
-                    )
+                    raise Failure("invalid", "the server does not stream, which this protocol needs", maybe_billed=True)
                 async for event in stream:
                     yield event
 

@@ -47,9 +47,7 @@ def score_file(path: Path, suite: Suite, errata: bool) -> list[Scored]:
     for source, record, named in _folder(path, ids) if path.is_dir() else _lines(path):
         with reading(source):
             fields = _fields(record)
-            answers.append(
-                (source, _scenario(fields.get("scenario", named), ids, suite.name), _answer(fields))
-            )
+            answers.append((source, _scenario(fields.get("scenario", named), ids, suite.name), _answer(fields)))
     if not answers:
         raise RootbenchError(f"{path} holds no answers" + f": no {AGENT_OUTPUT} is in it" * path.is_dir())
     return _against(suite, answers, errata)
@@ -76,8 +74,7 @@ def _lines(path: Path) -> Iterator[tuple[str, object, None]]:
         with reading(path):
             value, position = decoder.raw_decode(text, start)
         yield from (
-            (f"{path}, line {line}", record, None)
-            for record in (value if isinstance(value, list) else [value])
+            (f"{path}, line {line}", record, None) for record in (value if isinstance(value, list) else [value])
         )
         line += text.count("\n", start, position)
 
@@ -114,9 +111,7 @@ def _answer(fields: dict[str, Any]) -> Answer:
     entries = [_fields(entry) if isinstance(entry, dict) else entry for entry in entries]
     if given == ["entities"]:
         is_true = TypeAdapter(bool).validate_python
-        entries = [
-            e for e in entries if not isinstance(e, dict) or is_true(e.get("contributing_factor") or False)
-        ]
+        entries = [e for e in entries if not isinstance(e, dict) or is_true(e.get("contributing_factor") or False)]
     status = fields.get("status") if given == ["root_causes"] else None
     return Answer.model_validate({"root_causes": [_name(entry) for entry in entries], "status": status})
 

@@ -43,9 +43,7 @@ class Arm(BaseModel):
 
     @property
     def needs_triage(self) -> bool:
-        return (
-            self.agent in BASELINES or self.design.briefing == "triage" or self.design.evidence == "exclusion"
-        )
+        return self.agent in BASELINES or self.design.briefing == "triage" or self.design.evidence == "exclusion"
 
     @property
     def price(self) -> Price | None:
@@ -58,17 +56,13 @@ class Arm(BaseModel):
     def differences(self, stored: "Arm") -> list[str]:
         """What keeps this arm's episodes from standing beside those of `stored`, which has its label."""
         changed = [
-            _FILE_SETTINGS.get(name, name)
-            for name, value in self.design
-            if value != getattr(stored.design, name)
+            _FILE_SETTINGS.get(name, name) for name, value in self.design if value != getattr(stored.design, name)
         ]
         if self.model and stored.model:
             new, old = self.model, stored.model
             changed += [name for name in ("name", "extra") if getattr(new, name) != getattr(old, name)]
             # A local server comes back on another port, and is the same model still.
-            changed += ["base_url"] * (
-                urlsplit(new.base_url or "").hostname != urlsplit(old.base_url or "").hostname
-            )
+            changed += ["base_url"] * (urlsplit(new.base_url or "").hostname != urlsplit(old.base_url or "").hostname)
             changed += ["price"] * bool(new.price and old.price and new.price != old.price)
         return [name.replace("_", "-") for name in changed]
 
@@ -84,16 +78,12 @@ def build_arms(experiment: Experiment) -> list[Arm]:
         # A setting that does not bind an agent would only make the same arm again under another label.
         binding = _BINDS_THE_ORACLE if name == ORACLE else ()
         unbound = {"whitelist_rules": Whitelist(), "prompt_text": ""}
-        kept = (
-            {**unbound, **{setting: getattr(design, setting) for setting in binding}} for design in designs
-        )
+        kept = ({**unbound, **{setting: getattr(design, setting) for setting in binding}} for design in designs)
         arms += [Arm(agent=name, model=None, design=Design.model_validate(settings)) for settings in kept]
     by_label: dict[str, Arm] = {}
     for arm in arms:
         if by_label.setdefault(arm.label, arm) != arm:
-            raise UsageError(
-                f"two arms are both called {arm.label!r}; rename a file, or give a model a `label`"
-            )
+            raise UsageError(f"two arms are both called {arm.label!r}; rename a file, or give a model a `label`")
     return list(by_label.values())
 
 
@@ -115,9 +105,7 @@ def _names(spec: ModelSpec) -> list[str]:
 
 def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:
     try:
-        placed = ModelSpec.model_validate(
-            spec.model_dump(exclude={"design"}) | {"base_url": spec.base_url or base_url}
-        )
+        placed = ModelSpec.model_validate(spec.model_dump(exclude={"design"}) | {"base_url": spec.base_url or base_url})
     except ValidationError as error:
         raise UsageError(problems(error)) from error
     if placed.provider == "compatible" and placed.base_url is None:
@@ -126,10 +114,7 @@ def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:
 
 
 def _designs(experiment: Experiment, own: Designs) -> list[Design]:
-    values = {
-        name: getattr(own if name in own.model_fields_set else experiment, name)
-        for name in Designs.model_fields
-    }
+    values = {name: getattr(own if name in own.model_fields_set else experiment, name) for name in Designs.model_fields}
     choices = [[_setting(name, value) for value in values[name]] for name in values]
     if prod(map(len, choices)) > MAX_DESIGNS:
         raise UsageError(f"the settings multiply into more than {MAX_DESIGNS:,} designs")

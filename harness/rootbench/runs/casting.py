@@ -25,9 +25,7 @@ def check_agent(typed: str) -> str:
             raise UsageError(f"the agent {CONSTANT}ENTITY: {error}") from error
         return CONSTANT + name[len(CONSTANT) :].strip()
     if name.lower() not in (ORACLE, *BASELINES):
-        raise UsageError(
-            f"unknown agent {typed!r}; choose from {ORACLE}, {CONSTANT}ENTITY, {', '.join(BASELINES)}"
-        )
+        raise UsageError(f"unknown agent {typed!r}; choose from {ORACLE}, {CONSTANT}ENTITY, {', '.join(BASELINES)}")
     return name.lower()
 
 

@@ -32,15 +32,9 @@ async def check_machine(notify: Callable[[str], None]) -> list[Check]:
         return [cache]
     backends = [await _backend(name, notify) for name in BACKENDS]
     usable = next((check.name for check in backends if check.state == "ok"), None)
-    default = (
-        Check("sandbox", "ok", f"runs use {usable}")
-        if usable
-        else Check("sandbox", "failed", "none is usable")
-    )
+    default = Check("sandbox", "ok", f"runs use {usable}") if usable else Check("sandbox", "failed", "none is usable")
     keys = [
-        Check(name, "ok", "set")
-        if os.environ.get(name)
-        else Check(name, "note", f"not set; {use}/ models need it")
+        Check(name, "ok", "set") if os.environ.get(name) else Check(name, "note", f"not set; {use}/ models need it")
         for name, use in (("ANTHROPIC_API_KEY", "anthropic"), ("OPENAI_API_KEY", "openai"))
     ]
     return [*backends, default, _suite(), cache, *keys]
@@ -53,9 +47,7 @@ async def _backend(name: str, notify: Callable[[str], None]) -> Check:
         offer = await probe(backend, whitelist)
         kubectl = await kubectl_version(backend)
     except RootbenchError as error:
-        return Check(
-            name, "note", f"{str(error).removeprefix('no usable sandbox. ').rstrip('.')}. {_REMEDIES[name]}"
-        )
+        return Check(name, "note", f"{str(error).removeprefix('no usable sandbox. ').rstrip('.')}. {_REMEDIES[name]}")
     absent = ", ".join(sorted(whitelist.programs - set(offer.programs)))
     detail = f"kubectl {kubectl}; whitelists enforced by {', '.join(offer.enforcement) or 'parsing alone'}"
     return Check(name, "ok", f"{detail}; lacks {absent}. {_REMEDIES[name]}" if absent else detail)

@@ -15,9 +15,7 @@ from rootbench.scoring.precision import SCORING_VERSION
 from rootbench.suites.suite import Scenario
 
 
-def enrol(
-    plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, offers: dict[str, Offer]
-) -> Run:
+def enrol(plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, offers: dict[str, Offer]) -> Run:
     """Add this session and all that it plans to the run's manifest."""
     folder, suite = plan.folder, plan.suite
     fresh = Manifest(suite=suite.name, revision=suite.revision, scoring_version=SCORING_VERSION)
@@ -28,9 +26,7 @@ def enrol(
     pins = {id: _pin(plan, scenario) for id, scenario in scenarios.items()}
     for id in pins.keys() & before.scenarios.keys():
         if pins[id].fingerprint != before.scenarios[id].fingerprint:
-            raise RootbenchError(
-                f"cannot resume: the page, key or evidence of {id} changed; choose another --out"
-            )
+            raise RootbenchError(f"cannot resume: the page, key or evidence of {id} changed; choose another --out")
     planned = {arm: dict(repeats) for arm, repeats in before.planned.items()}
     for label in plan.arms:
         planned.setdefault(label, {})

@@ -69,9 +69,7 @@ class Attempt:
                 tools, began = Toolbox(sandbox, log, self._gate()), time.monotonic()
                 task = Task(self._scenario.page, describe_evidence(staged), staged)
                 stop_reason = await self._investigate(self._agent(log), task, tools)
-                episode = self._episode(
-                    stop_reason, tools, time.monotonic() - began, Path(transcript.name).name
-                )
+                episode = self._episode(stop_reason, tools, time.monotonic() - began, Path(transcript.name).name)
             shared.folder.add_episode(episode)
         return episode
 
@@ -98,9 +96,7 @@ class Attempt:
         arm, shared = self._arm, self._shared
         if arm.model is None:
             return cast(arm.agent, self._scenario, arm.design.max_turns)
-        self._meter = Metered(
-            shared.models[arm.label], ListPrice(arm.model), arm.price, shared.purse, log, self._wait
-        )
+        self._meter = Metered(shared.models[arm.label], ListPrice(arm.model), arm.price, shared.purse, log, self._wait)
         return Loop(self._meter, arm.design)
 
     async def _investigate(self, agent: Agent, task: Task, tools: Toolbox) -> StopReason:

@@ -26,10 +26,7 @@ class Forecast:
             self.learn(episode)
 
     def learn(self, episode: Episode) -> None:
-        if (
-            episode.arm in self._arms
-            and (usd := episode.spend.usd(self._arms[episode.arm].price)) is not None
-        ):
+        if episode.arm in self._arms and (usd := episode.spend.usd(self._arms[episode.arm].price)) is not None:
             self._measured[episode.arm].append(usd)
 
     def is_measured(self, arm: str) -> bool:

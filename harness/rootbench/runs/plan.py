@@ -79,9 +79,7 @@ def make_plan(experiment: Experiment, notify: Callable[[str], None]) -> Plan:
     as_stored = before is not None and experiment.model_fields_set <= _SAME_AS_STORED
     arms = list(before.arms.values()) if before and as_stored else build_arms(experiment)
     if not arms:
-        raise UsageError(
-            "give a --model or an --agent; to resume a run as it was planned, give its --out alone"
-        )
+        raise UsageError("give a --model or an --agent; to resume a run as it was planned, give its --out alone")
     arms = [_reconciled(arm, before, folder.path) for arm in apply_prices(arms, experiment.price)]
     suite = _suite(experiment, before, notify)
     slots = list(before.slots()) if before and as_stored else _slots(experiment, arms, suite)
@@ -106,9 +104,7 @@ def _new_folder() -> Path:
 
 def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Slot]:
     ids = select(suite, experiment.scenarios, experiment.split)
-    return [
-        Slot(arm.label, id, repeat + 1) for repeat in range(experiment.repeats) for id in ids for arm in arms
-    ]
+    return [Slot(arm.label, id, repeat + 1) for repeat in range(experiment.repeats) for id in ids for arm in arms]
 
 
 def _reconciled(arm: Arm, before: Manifest | None, path: Path) -> Arm:
@@ -129,21 +125,13 @@ def _suite(experiment: Experiment, before: Manifest | None, notify: Callable[[st
     suite = open_suite(source, notify, before.revision if source == before.suite else None)
     if suite.revision != before.revision or not before.scenarios.keys() <= set(suite.ids()):
         was = f"{before.suite}@{before.revision}" if before.revision else before.suite
-        raise RootbenchError(
-            f"cannot resume: the suite changed, and the run was made on {was}; choose another --out"
-        )
+        raise RootbenchError(f"cannot resume: the suite changed, and the run was made on {was}; choose another --out")
     return suite
 
 
 def _check_prices(plan: Plan) -> None:
     """A budget counts every arm that has spent or will."""
-    spent = (
-        {episode.arm: plan.stored.arms[episode.arm] for episode in plan.stored.episodes}
-        if plan.stored
-        else {}
-    )
+    spent = {episode.arm: plan.stored.arms[episode.arm] for episode in plan.stored.episodes} if plan.stored else {}
     for label, arm in {**spent, **plan.arms}.items():
         if assumed_usd(arm, 1) is None:
-            raise UsageError(
-                f"--budget cannot be held, since {label} has no known price; give it one with --price"
-            )
+            raise UsageError(f"--budget cannot be held, since {label} has no known price; give it one with --price")

@@ -65,9 +65,7 @@ class Scheduler:
             self._shared.notify(f"{slot.scenario}, repeat {slot.repeat}, is left pending: {error}")
             self._failures[slot.arm] += 1
             if self._failures[slot.arm] >= FAILURES_IN_A_ROW:
-                self._shared.purse.stop(
-                    f"{FAILURES_IN_A_ROW} episodes in a row failed; the last because {error}"
-                )
+                self._shared.purse.stop(f"{FAILURES_IN_A_ROW} episodes in a row failed; the last because {error}")
         else:
             self._failures[slot.arm] = 0
             self._forecast.learn(episode)

@@ -52,9 +52,7 @@ def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress
             async with open_models(plan) as models:
                 number = len(run.manifest.sessions) - 1
                 shared = Shared(plan.folder, number, backend, plan.arms, models, scenarios, purse, notify)
-                await Scheduler(shared, plan.forecast, on_episode).play(
-                    plan.pending, plan.experiment.concurrency
-                )
+                await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
 
         block_on(play())
     finished = Run(plan.folder.path)

@@ -41,9 +41,7 @@ class RunFolder:
             raise RootbenchError(f"{self.path} is not a run: it has no {MANIFEST}")
         data = read_json(self.path / MANIFEST, dict[str, Any])
         if data.get("format") != FORMAT:
-            raise RootbenchError(
-                f"{self.path} has run format {data.get('format')}; this release reads {FORMAT}"
-            )
+            raise RootbenchError(f"{self.path} has run format {data.get('format')}; this release reads {FORMAT}")
         with reading(self.path / MANIFEST):
             return Manifest.model_validate(data)
 

@@ -45,9 +45,7 @@ _REFERENCES = {
 class _Result(BaseModel):
     fault_object: Annotated[
         str,
-        StringConstraints(
-            strip_whitespace=True, to_lower=True, pattern=r"(?i)^(app|node|namespace)/[^/\s]+$"
-        ),
+        StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"(?i)^(app|node|namespace)/[^/\s]+$"),
     ]
     root_cause: str = ""
 
@@ -65,9 +63,7 @@ class _Metadata(BaseModel):
 
 def find_cases(root: Path) -> list[Path]:
     for depth in _DEPTHS:
-        if found := {
-            path.parent for name in ("raw_data", "tool_cache.json") for path in root.glob(depth + name)
-        }:
+        if found := {path.parent for name in ("raw_data", "tool_cache.json") for path in root.glob(depth + name)}:
             return sorted(found.union(key.parent for key in root.glob(depth + KEY)))
     return []
 
@@ -78,9 +74,7 @@ class CloudOpsBench(OnDisk):
 
     def summary(self, id: str) -> Summary:
         case = read_json(self.places[id] / KEY, _Metadata)
-        return Summary(
-            id, [str(case.subject())], difficulty=case.difficulty, mechanism=case.result.root_cause
-        )
+        return Summary(id, [str(case.subject())], difficulty=case.difficulty, mechanism=case.result.root_cause)
 
     def marking(self, id: str) -> Marking:
         return self.scenario(id).marking
@@ -111,9 +105,7 @@ def _referred_to(workload: Entity, cause: str, staged: Staged, inventory: Invent
     """The claims, volumes, Secrets or ServiceAccounts of a workload, where the cause concerns that kind."""
 
     def described(entity: Entity) -> str:
-        return recorded_output(
-            staged, f"kubectl describe {entity.kind.lower()}s {entity.name} -n {entity.namespace}"
-        )
+        return recorded_output(staged, f"kubectl describe {entity.kind.lower()}s {entity.name} -n {entity.namespace}")
 
     for kind, (words, references) in _REFERENCES.items():
         if not re.search(rf"(^|_)({words})(_|$)", cause):
@@ -121,9 +113,7 @@ def _referred_to(workload: Entity, cause: str, staged: Staged, inventory: Invent
         manifest = staged.snapshot / "manifests" / f"{workload.name}.yaml"
         parts = [entity for entity in inventory.owners if inventory.workload(entity) == workload]
         text = "\n".join([read_text(manifest) if manifest.is_file() else "", *map(described, parts)])
-        for name in sorted(
-            {name for pattern in references for name in re.findall(pattern, text, re.MULTILINE)}
-        ):
+        for name in sorted({name for pattern in references for name in re.findall(pattern, text, re.MULTILINE)}):
             yield (referred := Entity.of(workload.namespace, kind, name))
             if kind == "PersistentVolumeClaim":
                 bound = re.findall(rf"^Volume:[ \t]+{_NAME}", described(referred), re.MULTILINE)

@@ -65,13 +65,9 @@ class HubSuite:
         for path, size in self._listing().items():
             parts = path.split("/")
             if len(parts) > dataset.depth and ".." not in parts:
-                self._files[self.root.joinpath(*parts[: dataset.depth])]["/".join(parts[dataset.depth :])] = (
-                    size
-                )
+                self._files[self.root.joinpath(*parts[: dataset.depth])]["/".join(parts[dataset.depth :])] = size
         key = dataset.files["summary"][0]
-        self._local = dataset.layout(
-            self.root, (folder for folder, files in self._files.items() if key in files)
-        )
+        self._local = dataset.layout(self.root, (folder for folder, files in self._files.items() if key in files))
         if not self._local.ids():
             raise RootbenchError(f"{dataset.repository} has no scenarios at revision {commit}")
 
@@ -99,9 +95,7 @@ class HubSuite:
         def download(path: Path) -> None:
             name = path.relative_to(self.root).as_posix()
             repository = self._dataset.repository
-            hf_hub_download(
-                repository, name, repo_type="dataset", revision=self.revision, local_dir=self.root
-            )
+            hf_hub_download(repository, name, repo_type="dataset", revision=self.revision, local_dir=self.root)
 
         size = decimal(sum(missing.values()))
         self._notify(f"Downloading {size} in {len(missing):,} files of {self.name} to {self.root}")
@@ -113,8 +107,7 @@ class HubSuite:
             folder / name: size
             for folder in map(self._local.places.__getitem__, ids)
             for name, size in self._files[folder].items()
-            if any(fnmatchcase(name, pattern) for pattern in self._dataset.files[need])
-            and not (folder / name).exists()
+            if any(fnmatchcase(name, pattern) for pattern in self._dataset.files[need]) and not (folder / name).exists()
         }
 
     def _commit(self, revision: str) -> str:

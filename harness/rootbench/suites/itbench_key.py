@@ -113,6 +113,4 @@ def _group(members: list[_Group], scenario: str) -> Group:
     if first.root_cause and (erratum := _ERRATA.get((scenario, first.example()))):
         patterns.append(erratum)
     # Its other groups are where the fault spread to.
-    return Group(
-        name=first.example(), role="cause" if first.root_cause else "victim", patterns=tuple(patterns)
-    )
+    return Group(name=first.example(), role="cause" if first.root_cause else "victim", patterns=tuple(patterns))

@@ -21,9 +21,7 @@ def find_scenarios(root: Path) -> list[Path]:
 
 class Native(OnDisk):
     def __init__(self, root: Path, files: Iterable[Path]) -> None:
-        super().__init__(
-            root, ((file.parent.name if file.name == KEY else file.stem, file) for file in files)
-        )
+        super().__init__(root, ((file.parent.name if file.name == KEY else file.stem, file) for file in files))
 
     def summary(self, id: str) -> Summary:
         file = read_scenario(self.places[id])
@@ -43,9 +41,7 @@ class Native(OnDisk):
             "decoy": file.decoys,
             "injector": file.injectors,
         }
-        others = (
-            Group.of([entity], inventory, role) for role, entities in roles.items() for entity in entities
-        )
+        others = (Group.of([entity], inventory, role) for role, entities in roles.items() for entity in entities)
         key = Key(groups=(*(Group.of(cause, inventory) for cause in file.key), *others))
         page = file.page or write_page(staged.snapshot)
         return Scenario(id, page, staged, Marking(key, inventory), file.investigation)

@@ -18,9 +18,7 @@ from rootbench.entity import Entity
 
 MAX_COMMANDS = 8
 
-Family = Literal[
-    "configuration", "rollouts", "resources", "scheduling", "network", "data", "access", "chaos", "load"
-]
+Family = Literal["configuration", "rollouts", "resources", "scheduling", "network", "data", "access", "chaos", "load"]
 
 
 def _entity(value: object) -> Entity:

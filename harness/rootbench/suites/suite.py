@@ -81,9 +81,7 @@ class OnDisk:
         self.places: dict[str, Path] = {}
         for id, place in sorted(places, key=lambda pair: natural_order(pair[0])):
             if (first := self.places.setdefault(id, place)) != place:
-                raise RootbenchError(
-                    f"{id} is both {first} and {place}; give the folder that holds one of them"
-                )
+                raise RootbenchError(f"{id} is both {first} and {place}; give the folder that holds one of them")
 
     def ids(self) -> list[str]:
         return list(self.places)

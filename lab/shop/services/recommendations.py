@@ -25,9 +25,7 @@ def main(service: Service) -> None:
         counts[cell] = min(counts[cell] + 1, 255)
         last_seen[request["user"]] = product
         others = (other for other in range(1, PRODUCTS + 1) if other != product)
-        best = heapq.nlargest(
-            service.flags.number("max_results"), others, lambda n: counts[product * width + n]
-        )
+        best = heapq.nlargest(service.flags.number("max_results"), others, lambda n: counts[product * width + n])
         return service.call("catalog", "/products", ids=best)
 
     service.serve()

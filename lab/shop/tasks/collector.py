@@ -15,9 +15,7 @@ IDS = ("traceId", "spanId", "parentSpanId")
 
 
 def to_json(body: bytes) -> dict[str, Any]:
-    request: dict[str, Any] = MessageToDict(
-        ExportTraceServiceRequest.FromString(body), use_integers_for_enums=True
-    )
+    request: dict[str, Any] = MessageToDict(ExportTraceServiceRequest.FromString(body), use_integers_for_enums=True)
     # OTLP/JSON departs from protobuf's mapping: its ids are hexadecimal.
     for resource in request["resourceSpans"]:
         for scope in resource["scopeSpans"]:

@@ -43,8 +43,7 @@ def custom(definition: Object | None) -> Printer:
 
 def table(printer: Printer, items: list[Object], now: float, whole_objects: bool) -> Object:
     rows = [
-        {"cells": _cells(printer, item, now), "object": item if whole_objects else _metadata(item)}
-        for item in items
+        {"cells": _cells(printer, item, now), "object": item if whole_objects else _metadata(item)} for item in items
     ]
     return {
         "kind": "Table",

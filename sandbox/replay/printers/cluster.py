@@ -51,12 +51,8 @@ def _event(item: Object, now: float) -> list[Any]:
 
 def _quota(item: Object, now: float) -> list[Any]:
     used = get(item, "status.used", {})
-    lines = [
-        f"{name}: {used.get(name, 0)}/{hard}" for name, hard in sorted(get(item, "status.hard", {}).items())
-    ]
-    return [
-        ", ".join(line for line in lines if line.startswith("limits.") == limit) for limit in (False, True)
-    ]
+    lines = [f"{name}: {used.get(name, 0)}/{hard}" for name, hard in sorted(get(item, "status.hard", {}).items())]
+    return [", ".join(line for line in lines if line.startswith("limits.") == limit) for limit in (False, True)]
 
 
 def _binding(item: Object, now: float) -> list[Any]:
@@ -124,16 +120,13 @@ def _policy_binding(item: Object, now: float) -> list[Any]:
     ]
 
 
-_EVENTS = printer(
-    "Last Seen, Type, Reason, Object, +Subobject, +Source, Message, +First Seen, +Count, +Name", _event
-)
+_EVENTS = printer("Last Seen, Type, Reason, Object, +Subobject, +Source, Message, +First Seen, +Count, +Name", _event)
 _BINDINGS = printer("Name, Role, Age, +Users, +Groups, +ServiceAccounts", _binding)
 _WEBHOOKS = printer("Name, Webhooks, Age", lambda item, now: [len(get(item, "webhooks", []))])
 
 PRINTERS = {
     "nodes": printer(
-        "Name, Status, Roles, Age, Version, +Internal-IP, +External-IP, +OS-Image, +Kernel-Version, "
-        "+Container-Runtime",
+        "Name, Status, Roles, Age, Version, +Internal-IP, +External-IP, +OS-Image, +Kernel-Version, +Container-Runtime",
         _node,
     ),
     "namespaces": fields("Name, Status, Age", "status.phase"),
@@ -145,9 +138,7 @@ PRINTERS = {
     "rolebindings.rbac.authorization.k8s.io": _BINDINGS,
     "clusterrolebindings.rbac.authorization.k8s.io": _BINDINGS,
     "leases.coordination.k8s.io": fields("Name, Holder, Age", "spec.holderIdentity"),
-    "priorityclasses.scheduling.k8s.io": printer(
-        "Name, Value, Global-Default, Age, PreemptionPolicy", _priority_class
-    ),
+    "priorityclasses.scheduling.k8s.io": printer("Name, Value, Global-Default, Age, PreemptionPolicy", _priority_class),
     "runtimeclasses.node.k8s.io": fields("Name, Handler, Age", "handler"),
     "apiservices.apiregistration.k8s.io": printer("Name, Service, Available, Age", _api_service),
     "certificatesigningrequests.certificates.k8s.io": printer(
@@ -155,9 +146,7 @@ PRINTERS = {
     ),
     "mutatingwebhookconfigurations.admissionregistration.k8s.io": _WEBHOOKS,
     "validatingwebhookconfigurations.admissionregistration.k8s.io": _WEBHOOKS,
-    "validatingadmissionpolicies.admissionregistration.k8s.io": printer(
-        "Name, Validations, ParamKind, Age", _policy
-    ),
+    "validatingadmissionpolicies.admissionregistration.k8s.io": printer("Name, Validations, ParamKind, Age", _policy),
     "validatingadmissionpolicybindings.admissionregistration.k8s.io": printer(
         "Name, PolicyName, ParamRef, Age", _policy_binding
     ),

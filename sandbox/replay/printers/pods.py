@@ -47,9 +47,7 @@ def _initialisation(pod: Object, sidecars: set[str]) -> tuple[list[Object], str]
     """The init containers up to the first that holds the pod back, and why it does."""
     statuses = get(pod, "status.initContainerStatuses", [])
     for number, status in enumerate(statuses):
-        if get(status, "state.terminated.exitCode") == 0 or (
-            status["name"] in sidecars and status.get("started")
-        ):
+        if get(status, "state.terminated.exitCode") == 0 or (status["name"] in sidecars and status.get("started")):
             continue
         reason = _stopped(status)
         if reason in ("", "PodInitializing"):
@@ -84,7 +82,5 @@ def _restarts(statuses: list[Object], now: float) -> str:
 
 
 PRINTERS = {
-    "pods": printer(
-        "Name, Ready, Status, Restarts, Age, +IP, +Node, +Nominated Node, +Readiness Gates", _pod
-    ),
+    "pods": printer("Name, Ready, Status, Restarts, Age, +IP, +Node, +Nominated Node, +Readiness Gates", _pod),
 }

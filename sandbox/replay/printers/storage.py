@@ -110,9 +110,7 @@ PRINTERS = {
         "spec.nodeName",
         "status.attached",
     ),
-    "csinodes.storage.k8s.io": printer(
-        "Name, Drivers, Age", lambda item, now: [len(get(item, "spec.drivers", []))]
-    ),
+    "csinodes.storage.k8s.io": printer("Name, Drivers, Age", lambda item, now: [len(get(item, "spec.drivers", []))]),
     "csidrivers.storage.k8s.io": printer(
         "Name, AttachRequired, PodInfoOnMount, StorageCapacity, TokenRequests, RequiresRepublish, Modes, Age",
         _driver,

@@ -126,9 +126,7 @@ def _budget(item: Object, now: float) -> list[Any]:
 PRINTERS = {
     "deployments.apps": printer(f"Name, Ready, Up-to-date, Available, Age, {_TEMPLATE}", _deployment),
     "replicasets.apps": printer(f"Name, Desired, Current, Ready, Age, {_TEMPLATE}", _replica_set),
-    "replicationcontrollers": printer(
-        f"Name, Desired, Current, Ready, Age, {_TEMPLATE}", _replication_controller
-    ),
+    "replicationcontrollers": printer(f"Name, Desired, Current, Ready, Age, {_TEMPLATE}", _replication_controller),
     "statefulsets.apps": printer(
         "Name, Ready, Age, +Containers, +Images", lambda item, now: [_ready(item), *_containers(item["spec"])]
     ),
@@ -141,13 +139,9 @@ PRINTERS = {
         lambda item, now: [*_containers(item), labels(get(item, "template.metadata.labels"))],
     ),
     "jobs.batch": printer(f"Name, Status, Completions, Duration, Age, {_TEMPLATE}", _job),
-    "cronjobs.batch": printer(
-        f"Name, Schedule, Timezone, Suspend, Active, Last Schedule, Age, {_TEMPLATE}", _cron_job
-    ),
+    "cronjobs.batch": printer(f"Name, Schedule, Timezone, Suspend, Active, Last Schedule, Age, {_TEMPLATE}", _cron_job),
     "horizontalpodautoscalers.autoscaling": printer(
         "Name, Reference, Targets, MinPods, MaxPods, Replicas, Age", _autoscaler
     ),
-    "poddisruptionbudgets.policy": printer(
-        "Name, Min Available, Max Unavailable, Allowed Disruptions, Age", _budget
-    ),
+    "poddisruptionbudgets.policy": printer("Name, Min Available, Max Unavailable, Allowed Disruptions, Age", _budget),
 }

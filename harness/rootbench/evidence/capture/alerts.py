@@ -52,9 +52,7 @@ def write_alerts(
     moments = range(last, int(window.start.timestamp()), -_STEP_SECONDS)[::-1]
     try:
         for first in range(0, len(moments), _STEPS_A_QUERY):
-            for moment, then in _history(
-                prometheus, sources, moments[first : first + _STEPS_A_QUERY]
-            ).items():
+            for moment, then in _history(prometheus, sources, moments[first : first + _STEPS_A_QUERY]).items():
                 name = f"alerts_at_{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H-%M-%S.%f}.json"
                 _write(folder, name, redactor.data(then))
     except Unavailable as error:

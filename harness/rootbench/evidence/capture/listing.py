@@ -76,9 +76,7 @@ def take_listing(api: Api, sources: Sources) -> Listing:
         if str(resource) == "namespaces" and not found.gaps:
             _check_namespaces(sources, found.objects)
         if str(resource) == "secrets" and found.gaps and sources.redact:
-            absent.append(
-                "Some Secrets could not be read, so their values were redacted only where a rule saw them."
-            )
+            absent.append("Some Secrets could not be read, so their values were redacted only where a rule saw them.")
     absent += [gap.replace("{}", ", ".join(names), 1) for gap, names in gaps.items()]
     if absent:
         api.version()  # A cluster that went away is an error, not a list of gaps.
@@ -110,19 +108,13 @@ def _discover(api: Api, pool: ThreadPoolExecutor) -> tuple[dict[str, Any], list[
 
 def _listable(discovery: dict[str, Any]) -> Iterator[_Resource]:
     """Each resource once, in the version that kubectl would choose."""
-    preferred = {
-        group.get("preferredVersion", {}).get("groupVersion") for group in discovery["groups"]["groups"]
-    }
+    preferred = {group.get("preferredVersion", {}).get("groupVersion") for group in discovery["groups"]["groups"]}
     # These are the core API's events over again.
     seen = {"events.events.k8s.io"}
     for version in sorted(discovery["resources"], key=lambda name: name != "v1" and name not in preferred):
         for entry in discovery["resources"][version].get("resources") or ():
             resource = _Resource(version, entry["name"], entry["kind"], entry["namespaced"])
-            if (
-                "list" in (entry.get("verbs") or ())
-                and "/" not in resource.plural
-                and str(resource) not in seen
-            ):
+            if "list" in (entry.get("verbs") or ()) and "/" not in resource.plural and str(resource) not in seen:
                 seen.add(str(resource))
                 yield resource
 
@@ -160,9 +152,7 @@ def _all_pages(api: Api, resource: _Resource, namespace: str | None) -> list[Obj
             continue
         items += page.get("items") or ()
         if not (token := (page.get("metadata") or {}).get("continue")):
-            return [
-                {"apiVersion": resource.version, "kind": resource.kind, "metadata": {}} | it for it in items
-            ]
+            return [{"apiVersion": resource.version, "kind": resource.kind, "metadata": {}} | it for it in items]
         query["continue"] = token
 
 

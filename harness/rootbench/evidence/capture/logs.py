@@ -136,9 +136,7 @@ def _read(api: Api, log: _Log, window: Window) -> Iterator[tuple[int, str]]:
     # Why a container ended is evidence however long ago it was, and the kubelet bounds that log's size.
     if log.running:
         query["sinceTime"] = window.start.strftime("%Y-%m-%dT%H:%M:%SZ")
-    with api.stream(
-        f"/api/v1/namespaces/{log.namespace}/pods/{log.pod}/log", query, _PATIENCE_SECONDS
-    ) as body:
+    with api.stream(f"/api/v1/namespaces/{log.namespace}/pods/{log.pod}/log", query, _PATIENCE_SECONDS) as body:
         body.auto_close = False
         yield from stamped_lines(io.BufferedReader(body, 2**16))
 

@@ -80,16 +80,12 @@ def _types(prometheus: Prometheus) -> dict[str, str]:
     return {}
 
 
-def _subjects(
-    prometheus: Prometheus, sources: Sources, window: Window, nodes: Sequence[str]
-) -> Iterator[_Subject]:
+def _subjects(prometheus: Prometheus, sources: Sources, window: Window, nodes: Sequence[str]) -> Iterator[_Subject]:
     others = ',__name__!~"ALERTS|ALERTS_FOR_STATE"' + namespace_matcher(sources)
     span = {"start": window.start.timestamp(), "end": window.end.timestamp()}
     for label, kind in _LABELS.items():
         query: dict[str, str | float] = {"match[]": f'{{{label}!=""{others}}}', **span}
-        for name in (
-            nodes if label == "instance" else prometheus.get(f"label/{label}/values", list[str], query)
-        ):
+        for name in nodes if label == "instance" else prometheus.get(f"label/{label}/values", list[str], query):
             yield _Subject(kind, name, f"{{{label}={json.dumps(name, ensure_ascii=False)}{others}}}")
         others += f',{label}=""'
 
@@ -105,9 +101,7 @@ def _slices(prometheus: Prometheus, selector: str, window: Window) -> Iterator[S
             yield series
 
 
-def _append(
-    path: Path, kind: Kind, name: str, series: Series, types: dict[str, str], redactor: Redactor
-) -> None:
+def _append(path: Path, kind: Kind, name: str, series: Series, types: dict[str, str], redactor: Redactor) -> None:
     tags = redactor.data(dict(sorted(series.metric.items())))
     metric = tags.pop("__name__", "")
     shared = {
@@ -119,8 +113,6 @@ def _append(
         "metric_type": types.get(metric) or types.get(re.sub(r"_(bucket|sum|count|total)$", "", metric), ""),
         "status_code": tags.get("status_code", ""),
     }
-    rows = (
-        {"timestamp": timestamp(round(at * 1000) * 10**6)[:-6], "value": value} for at, value in series.values
-    )
+    rows = ({"timestamp": timestamp(round(at * 1000) * 10**6)[:-6], "value": value} for at, value in series.values)
     with open_table(path, _COLUMNS[kind]) as table:
         table.write(rows, shared)

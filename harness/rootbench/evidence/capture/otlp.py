@@ -18,9 +18,7 @@ def _hex(text: str) -> str:
 def _enum(prefix: str, *names: str) -> BeforeValidator:
     spellings: dict[object, str] = dict(enumerate(names))
     spellings |= {prefix + name.upper(): name for name in names}
-    return BeforeValidator(
-        lambda value: spellings.get(value, names[0]) if isinstance(value, int | str) else None
-    )
+    return BeforeValidator(lambda value: spellings.get(value, names[0]) if isinstance(value, int | str) else None)
 
 
 def _plain(value: dict[str, Any]) -> Any:
@@ -44,9 +42,7 @@ def _attributes(pairs: Any) -> dict[str, Any]:
 Id = Annotated[str, AfterValidator(_hex)]
 Attributes = Annotated[dict[str, Any], BeforeValidator(_attributes), Field(default_factory=dict)]
 Nanoseconds = Annotated[int, Field(ge=0, lt=2**64)]
-Kind = Annotated[
-    str, _enum("SPAN_KIND_", "Unspecified", "Internal", "Server", "Client", "Producer", "Consumer")
-]
+Kind = Annotated[str, _enum("SPAN_KIND_", "Unspecified", "Internal", "Server", "Client", "Producer", "Consumer")]
 Code = Annotated[str, _enum("STATUS_CODE_", "Unset", "Ok", "Error")]
 
 

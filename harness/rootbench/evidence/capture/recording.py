@@ -49,9 +49,7 @@ def capture(sources: Sources, out: Path, earlier: Sequence[Listing] = ()) -> Man
         listing = take_listing(api, sources)
         listings = [*sorted(earlier, key=lambda it: it.time), listing]
         window = sources.window(listing.time)
-        redactor = (
-            Redactor([item for it in listings for item in it.objects]) if sources.redact else Verbatim()
-        )
+        redactor = Redactor([item for it in listings for item in it.objects]) if sources.redact else Verbatim()
         absent = list(listing.absent)
         with _new_folder(out) as folder:
             # What changes fastest is read first, to be as near to the listing as it can.

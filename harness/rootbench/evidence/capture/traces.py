@@ -32,11 +32,7 @@ def write_traces(folder: Path, sources: Sources, window: Window, redactor: Redac
             resource = _flat(batch.resource.attributes, redactor)
             shared = {"ServiceName": resource.get("service.name", ""), "ResourceAttributes": repr(resource)}
             for scoped in batch.scope_spans:
-                spans = [
-                    s
-                    for s in scoped.spans
-                    if s.end_time_unix_nano >= first and s.start_time_unix_nano <= last
-                ]
+                spans = [s for s in scoped.spans if s.end_time_unix_nano >= first and s.start_time_unix_nano <= last]
                 scope = redactor.data({"ScopeName": scoped.scope.name, "ScopeVersion": scoped.scope.version})
                 table.write((_row(span, redactor) for span in spans), shared | scope)
                 written += len(spans)
@@ -59,13 +55,9 @@ def _read(path: Path, absent: list[str]) -> Iterator[otlp.ResourceSpans]:
                 else:
                     yield from request.resource_spans
     except (OSError, EOFError, zlib.error) as error:
-        absent.append(
-            f"Traces of {path.name} are absent or cut short ({getattr(error, 'strerror', None) or error})."
-        )
+        absent.append(f"Traces of {path.name} are absent or cut short ({getattr(error, 'strerror', None) or error}).")
     if bad:
-        absent.append(
-            f"Traces of {path.name} are incomplete: {bad} of its lines could not be read as OTLP JSON."
-        )
+        absent.append(f"Traces of {path.name} are incomplete: {bad} of its lines could not be read as OTLP JSON.")
 
 
 def _flat(attributes: dict[str, Any], redactor: Redactor) -> dict[str, str]:

@@ -17,10 +17,7 @@ def write_briefing(triage: Triage) -> str:
 
     def alert(fact: Alert) -> str:
         since = f" since {clock(fact.since)}" if fact.since else ""
-        return (
-            f"{fact.name} on {fact.subject or 'the cluster'}{since}"
-            + " (before the snapshot)" * fact.standing
-        )
+        return f"{fact.name} on {fact.subject or 'the cluster'}{since}" + " (before the snapshot)" * fact.standing
 
     def error(fact: LogError) -> str:
         return f"{fact.service}, {fact.count} times{f' from {clock(fact.first)}' if fact.first else ''}: {fact.example}"
@@ -29,15 +26,11 @@ def write_briefing(triage: Triage) -> str:
         "Firing alerts": [alert(fact) for fact in sorted(triage.alerts, key=lambda fact: fact.standing)],
         "Changes, newest first": [f"{clock(c.time)} {c.entity} {c.what}" for c in reversed(triage.changes)],
         "Unhealthy objects": [f"{fact.entity}: {fact.what}" for fact in triage.unhealthy],
-        "Traffic, early against late": [
-            _shift(fact) for fact in sorted(triage.shifts, key=lambda s: not s.is_worse)
-        ],
+        "Traffic, early against late": [_shift(fact) for fact in sorted(triage.shifts, key=lambda s: not s.is_worse)],
         "Commonest new log errors": [error(fact) for fact in triage.log_errors],
     }
     window = (
-        f"The snapshot covers {clock(triage.start)} to {clock(triage.end)} UTC."
-        if triage.start and triage.end
-        else ""
+        f"The snapshot covers {clock(triage.start)} to {clock(triage.end)} UTC." if triage.start and triage.end else ""
     )
     return "\n\n".join(filter(None, [window, *_fitted(sections, MAX_CHARACTERS - 100)]))
 

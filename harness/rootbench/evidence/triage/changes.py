@@ -66,11 +66,7 @@ class History:
             return Change(entity=entity, time=time, what=f"created{by}") if time >= start else None
         fields = list(_managed(mapping(write, "fieldsV1"), ()))
         wrote = f", which holds {_some(fields)}" if 0 < len(fields) <= 2 * _MOST_FIELDS else ""
-        return (
-            Change(entity=entity, time=time, what=f"changed{by}{wrote}")
-            if time >= start - _LOOK_BACK
-            else None
-        )
+        return Change(entity=entity, time=time, what=f"changed{by}{wrote}") if time >= start - _LOOK_BACK else None
 
 
 def _only_in_events(events: Sequence[Object], listed_kinds: set[str]) -> Iterator[Change]:
@@ -88,9 +84,7 @@ def _only_in_events(events: Sequence[Object], listed_kinds: set[str]) -> Iterato
 
 
 def event_time(event: Object, field: str) -> datetime | None:
-    return _time(
-        text(event, field) or text(event, "eventTime") or text(event, "metadata", "creationTimestamp")
-    )
+    return _time(text(event, field) or text(event, "eventTime") or text(event, "metadata", "creationTimestamp"))
 
 
 def _time(value: str) -> datetime | None:
@@ -103,9 +97,7 @@ def _differences(old: object, new: object, path: tuple[str, ...]) -> Iterator[st
     if old == new:
         return
     if isinstance(old, list) and isinstance(new, list):
-        old, new = (
-            {text(item, "name") or str(n): item for n, item in enumerate(items)} for items in (old, new)
-        )
+        old, new = ({text(item, "name") or str(n): item for n, item in enumerate(items)} for items in (old, new))
     if isinstance(old, dict) and isinstance(new, dict) and len(path) < _MOST_DEPTH:
         for name in sorted(old.keys() | new.keys()):
             yield from _differences(old.get(name), new.get(name), (*path, name))

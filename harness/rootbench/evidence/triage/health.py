@@ -29,9 +29,7 @@ def merged(complaints: Iterable[tuple[Entity, str]]) -> list[Trouble]:
 
 def _owner(entity: Entity, inventory: Inventory) -> Entity:
     return (
-        Entity(entity.namespace, "Service", entity.name)
-        if entity.kind == "Endpoints"
-        else inventory.workload(entity)
+        Entity(entity.namespace, "Service", entity.name) if entity.kind == "Endpoints" else inventory.workload(entity)
     )
 
 
@@ -50,9 +48,7 @@ def _complaints(item: Object) -> Iterator[str]:
         case "Node":
             yield from ["not ready"] * (conditions.get("Ready", "True") != "True")
             yield from ["cordoned"] * bool(spec.get("unschedulable"))
-            yield from (
-                name for name, state in conditions.items() if name.endswith("Pressure") and state == "True"
-            )
+            yield from (name for name, state in conditions.items() if name.endswith("Pressure") and state == "True")
         case "Endpoints" if not any(subset.get("addresses") for subset in entries(item, "subsets")):
             yield "no ready endpoints"
         case "PersistentVolumeClaim" if status.get("phase", "Bound") != "Bound":

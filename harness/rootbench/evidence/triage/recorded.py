@@ -30,9 +30,7 @@ def _alerts(staged: Staged, namespace: str, inventory: Inventory) -> Iterator[Al
         name = text(alert, "entity_name") or text(alert, "name")
         node = Entity.of(None, "Node", name)
         subject = node if node in inventory else inventory.service(namespace, name)
-        yield Alert(
-            name=text(alert, "metric_category") or "Alert", subject=subject if name else None, since=None
-        )
+        yield Alert(name=text(alert, "metric_category") or "Alert", subject=subject if name else None, since=None)
 
 
 def _complaints(staged: Staged, namespace: str) -> Iterator[tuple[Entity, str]]:
@@ -54,9 +52,7 @@ def _complaints(staged: Staged, namespace: str) -> Iterator[tuple[Entity, str]]:
         for name, ready in rows(resource, 2):
             if falls_short(ready):
                 yield Entity.of(namespace, resource, name), f"{ready} replicas ready"
-    yield from (
-        (Entity.of(None, "Node", name), status) for name, status in rows("nodes", 2) if status != "Ready"
-    )
+    yield from ((Entity.of(None, "Node", name), status) for name, status in rows("nodes", 2) if status != "Ready")
     for name, addresses in rows("endpoints", 2):
         if ":" not in addresses:
             yield Entity.of(namespace, "Service", name), "no ready endpoints"

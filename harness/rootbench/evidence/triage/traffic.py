@@ -33,9 +33,7 @@ class Spans:
     def __init__(self, tables: Tables, folder: Path) -> None:
         self._tables = tables
         optional = ("Timestamp", "SpanKind", "ResourceAttributes", "SpanAttributes", "StatusCode", "Duration")
-        tables.load(
-            folder / TRACES, "spans", _SPANS, ("TraceId", "SpanId", "ParentSpanId", "ServiceName"), optional
-        )
+        tables.load(folder / TRACES, "spans", _SPANS, ("TraceId", "SpanId", "ParentSpanId", "ServiceName"), optional)
         (ends,) = tables.rows("SELECT min(time), max(time) FROM spans")
         self.window: list[datetime] = [time.replace(tzinfo=UTC) for time in ends if time]
 

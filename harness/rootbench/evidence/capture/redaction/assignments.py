@@ -27,9 +27,7 @@ _OPENING = re.compile(rf"(?:(?P<list>\[) ?|[bu](?=['\"]))?(?P<quote>{_QUOTE}?)")
 _SCHEME = re.compile(r"(?i:bearer|basic|token|digest|negotiate|apikey) ++")
 _BLOCK = re.compile(r"[|>][+-]?\d?[ \t\r]*+\n")
 _LINE = re.compile(r"(?P<indent>[ \t]*+)(?P<it>[^\n]*+)\n?")
-_BARE = re.compile(
-    r"""(?P<it>(?:[^\s"'\\&;,]|["'](?=\w)|\\(?![nrt"'\\])|[&;,](?![\w.-]{1,40}[=:]|[\s"'\\]|$))++)"""
-)
+_BARE = re.compile(r"""(?P<it>(?:[^\s"'\\&;,]|["'](?=\w)|\\(?![nrt"'\\])|[&;,](?![\w.-]{1,40}[=:]|[\s"'\\]|$))++)""")
 _TO_LINE_END = re.compile(r"(?P<it>(?:[^\s]|[ \t]++(?!#|[\w.-]{1,40}=|\s|$))++)")
 _COOKIES = re.compile(r"""(?P<it>(?:[^\s"'\\]|(?<=;) )++)""")
 _QUOTED = {
@@ -133,9 +131,7 @@ def _risk_of_next_word(name: _Name, risk: Risk, gap: re.Match[str]) -> Risk:
     return Risk.NONE if word.endswith("secret") and following.islower() else Risk.POSSIBLE
 
 
-def _values(
-    text: str, start: int, risk: Risk, names: Container[str], bare: re.Pattern[str] = _BARE
-) -> Iterator[Span]:
+def _values(text: str, start: int, risk: Risk, names: Container[str], bare: re.Pattern[str] = _BARE) -> Iterator[Span]:
     """The value at `start`, or the items of a list of strings there."""
     opening = _OPENING.match(text, start)
     assert opening

@@ -31,11 +31,7 @@ def in_value(text: str, risk: Risk, names: Container[str], nesting: int = 0) -> 
     if text in names:
         return []
     spans = list(in_text(text, names))
-    if (
-        nesting < _MAX_NESTING
-        and ("\n" in text or text.startswith(("{", "[")))
-        and _STEM.search(text.lower())
-    ):
+    if nesting < _MAX_NESTING and ("\n" in text or text.startswith(("{", "["))) and _STEM.search(text.lower()):
         # The parser does not count a byte order mark.
         source = text.replace("\ufeff", " ")
 
@@ -67,9 +63,7 @@ def _in_source(scalar: Scalar, found: list[Span], source: str) -> list[Span]:
     if source[first:last] == scalar:
         return [(first + start, first + end) for start, end in found]
     lines = {line.strip() for start, end in found for line in scalar[start:end].split("\n")} - {""}
-    written = {
-        json.dumps(line, ensure_ascii=False)[1:-1] if opening["quote"] == '"' else line for line in lines
-    }
+    written = {json.dumps(line, ensure_ascii=False)[1:-1] if opening["quote"] == '"' else line for line in lines}
     search = automaton(written, MatchKind.LeftmostLongest)
     matches = search.find_matches_as_indexes(source[first:last])
     if len({index for index, _, _ in matches}) < len(written):

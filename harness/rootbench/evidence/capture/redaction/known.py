@@ -33,9 +33,7 @@ class KnownValues:
             if is_long:
                 text = value.decode(errors="replace")
                 by_anchor[text[:_ANCHOR]].add(text)
-        self._spellings = [
-            sorted(group, key=len)[::-1][:_MAX_VALUES_AN_ANCHOR] for group in by_anchor.values()
-        ]
+        self._spellings = [sorted(group, key=len)[::-1][:_MAX_VALUES_AN_ANCHOR] for group in by_anchor.values()]
         self._search = automaton(by_anchor)
 
     def find(self, text: str) -> Iterator[Span]:

@@ -23,9 +23,7 @@ STEMS = "pass|pw|secret|token|key|cred|auth|cookie|sig|salt|jwt|bearer|session"
 
 _MAX_NAME = 200
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PASSWORD = re.compile(
-    r"(?:passw(?:or)?ds?|passphrase|passcode|pwd)$|^(?:(?:require|db|key|store|root)?pass|pw)$"
-)
+_PASSWORD = re.compile(r"(?:passw(?:or)?ds?|passphrase|passcode|pwd)$|^(?:(?:require|db|key|store|root)?pass|pw)$")
 _TOKEN = re.compile(
     r"(?:secret|token|credentials?|authorization|(?:api|access|secret|private|auth|license)keys?)$"
     r"|^(?:creds|cookies?|masterauth|salt|jwt|bearer)$"
