@@ -47,19 +47,19 @@ def write_scenarios(folder, count=EPISODES):
 
 
 class Script:
-    """Plays the same commands to either harness, and counts the results that lack what they should print."""
+    """Plays the same commands to either harness, and keeps the results that lack what they should print."""
 
     def __init__(self, printed, turns=TURNS):
         self.signs = [max(text.split(), key=len) for text in printed]
         self.turns = turns
-        self.wrong = 0
+        self.wrong = []
 
     def __call__(self, request):
         results = [item["content"] for item in request.history if item["role"] == "tool"]
         if results and self.signs[(len(results) - 1) % len(COMMANDS)][:12].strip("\"'{[") not in json.dumps(
             results[-1]
         ):
-            self.wrong += 1
+            self.wrong.append(results[-1][:300])
         ours = any(tool["function"]["name"] == "shell" for tool in request.body["tools"])
         if len(results) == self.turns - 1:
             return submit(CAUSE) if ours else Say([("finish", {"reason": CAUSE, "paths": []})])

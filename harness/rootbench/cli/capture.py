@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from rootbench.terminal import printable
+
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -65,8 +67,7 @@ def capture(
     click.echo(f"Capturing to {out} ...", err=True)
     manifest = recording.capture(sources, out)
     for sentence in manifest.absent:
-        # These quote servers, whose text must not drive the terminal.
-        click.echo("absent: " + "".join(c if c.isprintable() else " " for c in sentence), err=True)
+        click.echo(f"absent: {printable(sentence)}", err=True)
     if redact:
         click.echo("Redaction works by rule: look through the snapshot before you share it.", err=True)
     else:

@@ -1,5 +1,6 @@
 """`rootbench run`."""
 
+import gc
 import shlex
 import sys
 from contextlib import ExitStack
@@ -56,6 +57,7 @@ def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     from rootbench.cli.scores import print_summary
     from rootbench.runs.session import execute
 
+    gc.set_threshold(50_000)  # The SDKs leave so many objects that frequent collections show in a run's time.
     plan = api.plan(experiment, **settings)
     if dry_run:
         return _print_plan(plan)
