@@ -22,8 +22,8 @@ investigation:
         Its latest revision cut the memory limit from 256Mi to 96Mi. The container is killed each time it
         builds its table, and the frontend's product pages fail.
       quotes:
-        - '1,{"cpu":"500m","memory":"96Mi"}'
-        - OOMKilled
+        - "Reason: OOMKilled"
+        - "memory: 96Mi"
   ruled_out:
     - entity: shop/Deployment/cart
       reasoning: It got the same limit, and runs within it.

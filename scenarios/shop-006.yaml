@@ -23,7 +23,7 @@ investigation:
         Cart's calls to Redis time out while catalog's succeed. This experiment drops 70% of what cart sends
         to the data tier, which Redis is in.
       quotes:
-        - '"peers":{"tier":"data"},"percent":70,"selector":{"app":"cart"}'
+        - "percent: 70 ... app: cart"
         - "TimeoutError: Timeout"
   ruled_out:
     - entity: shop/Experiment/drill-30

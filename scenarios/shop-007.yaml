@@ -20,7 +20,7 @@ investigation:
         The password was changed after PostgreSQL had created the user with the old one. Payment ran on with
         the old value in its environment until a restart made it read the new one.
       quotes:
-        - '{"manager":"secret-sync","operation":"Update","fieldsV1":{"f:data":{"f:password":{}}}'
+        - "manager: secret-sync ... f:password"
         - authentication failed for user "payment"
   ruled_out:
     - entity: shop/Deployment/payment

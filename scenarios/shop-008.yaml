@@ -20,12 +20,12 @@ investigation:
       reasoning: >-
         The Role now covers only shipping-flags, so shipping may not read its tariffs, and every order fails.
       quotes:
-        - '"resourceNames":["shipping-flags"],"resources":["configmaps"],"verbs":["get"]'
+        - "resourceNames ... shipping-flags"
         - configmaps "shipping-tariffs" is forbidden
     - entity: shop/Service/search
       reasoning: The Service sends to port 8000 while its pods listen on 8080, so every search is refused.
       quotes:
-        - '"port":8080,"protocol":"TCP","targetPort":8000'
+        - "targetPort: 8000"
         - "search POST search:8080/query: ConnectionRefusedError"
   ruled_out:
     - entity: shop/RoleBinding/shipping-config

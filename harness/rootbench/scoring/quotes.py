@@ -16,10 +16,10 @@ _MARKS = dict.fromkeys(map(ord, "\\\"'`\u2018\u2019\u201c\u201d"))
 
 
 def squeeze(text: str) -> str:
-    """Text without what copying changes: spaces, quotation marks and escapes."""
+    """Text without what copying changes: spaces, quotation marks, escapes and letter case."""
     if "\\" in text:
         text = _ESCAPED_SPACE.sub("", _CODE_POINT.sub(lambda found: chr(int(found[1], 16)), text))
-    return "".join(text.translate(_MARKS).split())
+    return "".join(text.translate(_MARKS).split()).lower()
 
 
 def readings(quote: str) -> list[list[str]]:
