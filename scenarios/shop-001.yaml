@@ -11,6 +11,7 @@ investigation:
   commands:
     - kubectl top pods --sort-by=cpu
     - kubectl logs deploy/ads | grep -B2 -A4 flag
+    - kubectl get configmaps
     - kubectl get configmap ads-flags -o yaml
     - kubectl describe deployment ads
     - kubectl logs deploy/frontend | grep flag

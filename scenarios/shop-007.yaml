@@ -11,6 +11,7 @@ investigation:
   commands:
     - kubectl logs deploy/payment | grep ERROR | tail -n 3
     - kubectl describe deployment payment
+    - kubectl get secrets
     - kubectl get secret payment-db -o json --show-managed-fields | jq -c '.metadata.managedFields[] | {manager, operation, fieldsV1, time}'
     - kubectl get pods -l 'app in (payment,postgres)' -o json | jq -r '.items[] | [.metadata.name, .status.startTime] | @tsv'
     - kubectl get secret checkout-db -o json --show-managed-fields | jq -c '.metadata.managedFields[] | {manager, operation, fieldsV1, time}'

@@ -11,6 +11,7 @@ investigation:
   commands:
     - kubectl logs deploy/frontend | grep ERROR | tail -n 6
     - kubectl logs deploy/shipping | grep ERROR | tail -n 2
+    - kubectl get rolebindings
     - kubectl get rolebinding shipping-config -o json | jq -c '{roleRef, subjects}'
     - kubectl get role config-reader -o json | jq -c .rules
     - kubectl get service search -o json | jq -c .spec.ports

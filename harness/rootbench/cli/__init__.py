@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from types import FrameType
 from typing import Any
 
 import click
@@ -15,16 +14,12 @@ from rootbench.errors import RootbenchError, UsageError
 from rootbench.terminal import printable
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    # asyncio's own handler cancels the work gently. A job in a shell's background has none.
-    handler = signal.getsignal(signal.SIGINT)
-    (handler if callable(handler) else signal.default_int_handler)(number, frame)
-
-
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        # Being asked to end is treated as Ctrl-C is, so that half-written folders are cleared away.
-        signal.signal(signal.SIGTERM, _interrupt)
+        # Being asked to end is treated as Ctrl-C is: sandboxes close, and half-written folders are cleared away.
+        # A script's background job starts with Ctrl-C ignored, which would keep asyncio from handling either.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, lambda number, frame: signal.raise_signal(signal.SIGINT))
         try:
             return super().invoke(context)
         except BrokenPipeError:
