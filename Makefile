@@ -13,7 +13,8 @@ install: .venv/installed .venv/bin/kubectl
 
 demo: install
 	rm -rf runs/demo
-	"$(BIN)/rootbench" run --agent oracle --repeats 1 --sandbox bubblewrap --out runs/demo
+	"$(BIN)/rootbench" run --agent oracle --agent rules --agent alerting --agent last-change \
+		--repeats 1 --sandbox bubblewrap --out runs/demo
 
 test: lint test-tools
 	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 2 --dist loadfile

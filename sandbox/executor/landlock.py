@@ -13,12 +13,13 @@ _PATH_BENEATH = 1
 _EXECUTE, _WRITE, _READ, _LIST = 1, 2, 4, 8
 
 _SYSTEM = ("/dev", "/etc", "/lib", "/lib64", "/proc", "/sys", "/usr/lib", "/usr/lib64", "/usr/share")
+_EVIDENCE = ("/snapshot", "/var/log")
 _KUBECONFIG = "/run/index/kubeconfig"
 
 
 def confine(programs: Iterable[str], read: list[str] | None) -> None:
     """Raises OSError where the kernel has no Landlock."""
-    rights = dict.fromkeys([*_SYSTEM, _KUBECONFIG, *(read or ("/snapshot", "/var/log"))], _READ | _LIST)
+    rights = dict.fromkeys([*_SYSTEM, _KUBECONFIG, *(_EVIDENCE if read is None else read)], _READ | _LIST)
     if read is None:
         rights["/"] = _LIST
     rights.update(dict.fromkeys(("/tmp", "/dev/null"), _READ | _LIST | _WRITE))

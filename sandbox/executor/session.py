@@ -40,6 +40,7 @@ def main() -> None:
     if settings["limit_self"]:
         privileges.limit_self(limits["memory_bytes"], limits["processes"])
     privileges.shield_self()
+    threading.excepthook = _give_up
     # Commands inherit the defaults, and the first process of a namespace ignores what it does not handle.
     for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
@@ -62,6 +63,12 @@ def main() -> None:
     for line in sys.stdin.buffer:
         _send(shell.run(json.loads(line)))
     os._exit(0)
+
+
+def _give_up(failure: threading.ExceptHookArgs) -> None:
+    """Without that thread, commands would hang and the agent take the blame. This leaves the episode pending."""
+    os.write(2, f"{failure.exc_value!r}\n".encode())
+    os._exit(1)
 
 
 def _send(message: object) -> None:

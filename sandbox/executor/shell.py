@@ -70,21 +70,16 @@ class Shell:
 
     def _start_commands(self) -> None:
         nothing = os.open(os.devnull, os.O_RDONLY)
-        try:
-            if self._guard:
-                self._guard.confine()
-                self._environment += self._guard.environment
-            self._statuses.put(0)
-            while True:
-                command, out, err = self._commands.get()
-                shell = spawn([SHELL, "-c", "--", command, "bash"], self._environment, [nothing, out, err])
-                self._statuses.put(_wait_for(shell))
-                os.close(out)
-                os.close(err)
-        except BaseException as error:
-            # The main thread would wait for ever. Ending the sandbox leaves the episode to be tried again.
-            os.write(2, f"cannot start a command: {error!r}\n".encode())
-            os._exit(1)
+        if self._guard:
+            self._guard.confine()
+            self._environment += self._guard.environment
+        self._statuses.put(0)
+        while True:
+            command, out, err = self._commands.get()
+            shell = spawn([SHELL, "-c", "--", command, "bash"], self._environment, [nothing, out, err])
+            self._statuses.put(_wait_for(shell))
+            os.close(out)
+            os.close(err)
 
 
 def _wait_for(shell: int) -> int:

@@ -1,15 +1,17 @@
 import csv
 import json
 import os
+import pty
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
 from rootbench import RootbenchError
 from tests.conftest import MODELS
-from tests.support.product import CAUSE, jsonl, rootbench
+from tests.support.product import CAUSE, COMMAND, jsonl, rootbench
 from tests.support.provider import in_turn, submit
 
 
@@ -125,6 +127,19 @@ def test_shell_exits_with_the_status_of_the_command(backend_name, settings_for):
 def test_doctor_finds_each_back_end(backend_name):
     rows = [line.split() for line in rootbench("doctor").stdout.splitlines()]
     assert [backend_name, "ok"] in [row[:2] for row in rows]
+
+
+def test_a_terminal_gets_a_bar_with_the_score_and_the_spend(provider, arguments):
+    provider.script = in_turn(submit(CAUSE))
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, *arguments(price="10000,0,0", budget=9000)]
+    subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env={**os.environ, "TERM": "xterm"}, check=True)
+    os.close(theirs)
+    shown = b""
+    with suppress(OSError):
+        while chunk := os.read(ours, 2**16):
+            shown += chunk
+    assert "━" in shown.decode() and "1/1 episodes, score 100.0%, $1.00 spent" in shown.decode()
 
 
 def test_help_loads_nothing_heavy():
