@@ -21,7 +21,7 @@ class Chat:
     history_field = "messages"
 
     def __init__(self, spec: ModelSpec, effort: str | None, credentials: Credentials) -> None:
-        self.connection = Connection.open(openai, openai.AsyncOpenAI, spec.url, credentials)
+        self.connection = Connection(openai, openai.AsyncOpenAI, spec.url, credentials)
         self._cap = count(spec.extra, "max_completion_tokens") or count(spec.extra, "max_tokens")
         self._fields: Json = {"reasoning_effort": effort} if effort else {}
         if urlsplit(spec.url).hostname == "openrouter.ai":

@@ -27,7 +27,7 @@ class Messages:
     def __init__(self, spec: ModelSpec, effort: str | None, credentials: Credentials) -> None:
         # The SDK adds /v1 itself, and people give this URL as they would OpenAI's.
         url = spec.url.removesuffix("/v1")
-        self.connection = Connection.open(anthropic, anthropic.AsyncAnthropic, url, credentials)
+        self.connection = Connection(anthropic, anthropic.AsyncAnthropic, url, credentials)
         self._reasoning: Json = {}
         if effort == "none":
             self._reasoning = {"thinking": {"type": "disabled"}}

@@ -12,7 +12,7 @@ class Responses:
     history_field = "input"
 
     def __init__(self, spec: ModelSpec, effort: str | None, credentials: Credentials) -> None:
-        self.connection = Connection.open(openai, openai.AsyncOpenAI, spec.url, credentials)
+        self.connection = Connection(openai, openai.AsyncOpenAI, spec.url, credentials)
         self._reasoning = {"reasoning": {"effort": effort}} if effort else {}
 
     def request(self, prompt: Prompt) -> Json:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import partial
 from types import ModuleType
 from typing import Any, Protocol
 
@@ -33,7 +33,6 @@ class Wire(Protocol):
         """Raises Failure."""
 
 
-@dataclass(frozen=True)
 class Connection:
     """Both SDKs come from one generator, so one class drives either.
 
@@ -41,42 +40,35 @@ class Connection:
     walk the whole history again on every turn.
     """
 
-    sdk: ModuleType
-    client: Any
-    headers: dict[str, Any]
-
-    @classmethod
-    def open(cls, sdk: ModuleType, client_type: Any, url: str, credentials: Credentials) -> "Connection":
-        client = client_type(
+    def __init__(self, sdk: ModuleType, client_type: Any, url: str, credentials: Credentials) -> None:
+        self.sdk = sdk
+        self._tls = httpx2.create_ssl_context()
+        self._new_client = partial(
+            client_type,
             api_key=credentials.key or "unused",  # Given none, the SDK would take one from the environment.
             base_url=url,
             max_retries=0,
             timeout=httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
         )
+        self._idle: list[Any] = []
         headers = dict.fromkeys(credentials.foreign_headers, sdk.Omit())
         headers["Authorization"] = f"Bearer {credentials.key}" if credentials.key else sdk.Omit()
-        return cls(sdk, client, headers)
+        self._options = {"headers": headers}
 
     async def get(self, path: str) -> None:
-        with self._failures():
-            await self.client.get(path, cast_to=object, options={"headers": self.headers, "timeout": 30})
+        with self._client() as client:
+            await client.get(path, cast_to=object, options={**self._options, "timeout": 30})
 
     async def post(self, path: str, body: bytes) -> Json:
-        with self._failures():
-            options = {"headers": self.headers}
-            return _checked(await self.client.post(path, content=body, cast_to=object, options=options))
+        with self._client() as client:
+            return _checked(await client.post(path, content=body, cast_to=object, options=self._options))
 
     async def events(self, path: str, body: bytes) -> AsyncIterator[Json]:
-        with self._failures():
-            stream = await self.client.post(
-                path,
-                content=body,
-                cast_to=object,
-                options={"headers": self.headers},
-                stream=True,
-                stream_cls=self.sdk.AsyncStream[object],
-            )
-            async with stream:
+        with self._client() as client:
+            streamed = {"stream": True, "stream_cls": self.sdk.AsyncStream[object]}
+            async with await client.post(
+                path, content=body, cast_to=object, options=self._options, **streamed
+            ) as stream:
                 if "json" in stream.response.headers.get("content-type", ""):
                     _checked(json.loads(await stream.response.aread()))
                     raise Failure("invalid", "the server does not stream, which this protocol needs", maybe_billed=True)
@@ -84,12 +76,17 @@ class Connection:
                     yield event
 
     async def close(self) -> None:
-        await self.client.close()
+        while self._idle:
+            await self._idle.pop().close()
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def _client(self) -> Iterator[Any]:
+        """Each request under way has a client to itself, since a shared pool scans all its connections for each."""
+        if not self._idle:
+            self._idle.append(self._new_client(http_client=self.sdk.DefaultAsyncHttpxClient(verify=self._tls)))
+        client = self._idle.pop()
         try:
-            yield
+            yield client
         except self.sdk.APIStatusError as error:
             raise rejection(error.status_code, error.body, error.response.headers) from error
         except (self.sdk.APIConnectionError, httpx2.TransportError) as error:
@@ -100,6 +97,8 @@ class Connection:
             raise broken(reason) from error
         except self.sdk.APIError as error:
             raise rejection(200, error.body) from error
+        finally:
+            self._idle.append(client)
 
 
 def _checked(body: object) -> Json:
