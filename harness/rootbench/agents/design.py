@@ -30,11 +30,8 @@ class Design(BaseModel):
     whitelist_rules: Whitelist
     prompt_text: str
 
-    def settings(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in _LABELLED}
-
     def label(self) -> str:
         """The settings that differ from the defaults."""
         fields = Design.model_fields
-        changed = {name: value for name, value in self.settings().items() if value != fields[name].default}
+        changed = {name: value for name in _LABELLED if (value := getattr(self, name)) != fields[name].default}
         return " ".join(f"{name.replace('_', '-')}={value}" for name, value in changed.items())

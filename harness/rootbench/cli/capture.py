@@ -61,6 +61,7 @@ def capture(
 ) -> None:
     """Take a snapshot of your own cluster. It only reads."""
     from rootbench.evidence.capture import Sources, recording
+    from rootbench.evidence.format import KEY_FILE
 
     token = os.environ.get("ROOTBENCH_PROMETHEUS_TOKEN", "").strip() or None
     sources = Sources(kubeconfig, context, namespaces, prometheus, otlp_files, since, token, redact)
@@ -72,5 +73,5 @@ def capture(
         click.echo("Redaction works by rule: look through the snapshot before you share it.", err=True)
     else:
         click.echo("Nothing is redacted: the snapshot holds the cluster's Secrets.", err=True)
-    click.echo(f"To make it a scenario, write the root causes in {out / recording.KEY_FILE}.", err=True)
+    click.echo(f"To make it a scenario, write the root causes in {out / KEY_FILE}.", err=True)
     click.echo(out)

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from rootbench.evidence.manifest import Manifest as Manifest
 
+KEY_FILE = "scenario.yaml"
+"""Lies beside a captured snapshot's evidence, and is no part of it."""
+
 MANIFEST = "snapshot.json"
 TOPOLOGY = "topology.json"
 DISCOVERY = "kubernetes/discovery.json"

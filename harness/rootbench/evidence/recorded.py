@@ -55,7 +55,7 @@ def stage_recorded(case: Path, namespace: str) -> Staged:
 
 def recorded_output(staged: Staged, command: str) -> str:
     """What a kubectl command printed, or nothing if it was not recorded."""
-    name = json.loads((staged.index / "recorded.json").read_bytes())["commands"].get(command)
+    name = json.loads(staged.recording.read_bytes())["commands"].get(command)
     return read_text(staged.snapshot / name) if name else ""
 
 
@@ -94,7 +94,7 @@ def _write_commands(commands: Mapping[str, str], namespace: str, staged: Staged)
         files[command] = f"kubectl/{stem}_{number}.txt" if taken else f"kubectl/{stem}.txt"
         _write(staged.snapshot / files[command], text)
     _write(staged.snapshot / "kubectl/commands.txt", "\n".join(f"{c}\t{name}" for c, name in files.items()))
-    _write(staged.index / "recorded.json", {"namespace": namespace, "commands": files})
+    _write(staged.recording, {"namespace": namespace, "commands": files})
 
 
 def _copy_files(case: Path, files: list[Path], staged: Staged) -> None:

@@ -44,12 +44,17 @@ class Staged:
     @property
     def is_recorded(self) -> bool:
         """Whether kubectl answers from recorded text, and so needs no real kubectl."""
-        return (self.index / "recorded.json").exists()
+        return self.recording.exists()
 
     def sizes(self) -> dict[str, int]:
         """Tells changed evidence from the same evidence in another place, without reading gigabytes."""
         files = (Path(folder, name) for folder, _, names in os.walk(self.snapshot) for name in names)
         return dict(sorted((str(path.relative_to(self.snapshot)), path.stat().st_size) for path in files))
+
+    @property
+    def recording(self) -> Path:
+        """The index of a snapshot of recorded text: its namespace, and the file of each kubectl command."""
+        return self.index / "recorded.json"
 
     def mounts(self) -> dict[str, Path]:
         """Where a sandbox shows each part."""

@@ -4,24 +4,23 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rootbench.entity import Entity
+from rootbench.evidence.format import KEY_FILE
 from rootbench.evidence.page import write_page
 from rootbench.evidence.snapshot import stage
 from rootbench.scoring.key import Group, Key, Role
 from rootbench.suites.scenario_file import read_scenario
 from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
 
-KEY = "scenario.yaml"
-
 
 def find_scenarios(root: Path) -> list[Path]:
     """Folders that hold a key beside their evidence, or `scenarios/<id>.yaml` with `snapshots/<id>.tar.xz`."""
     packed = sorted(root.glob("scenarios/*.yaml")) if (root / "snapshots").is_dir() else []
-    return packed or sorted(root.glob(KEY)) or sorted(root.glob(f"*/{KEY}"))
+    return packed or sorted(root.glob(KEY_FILE)) or sorted(root.glob(f"*/{KEY_FILE}"))
 
 
 class Native(OnDisk):
     def __init__(self, root: Path, files: Iterable[Path]) -> None:
-        super().__init__(root, ((file.parent.name if file.name == KEY else file.stem, file) for file in files))
+        super().__init__(root, ((file.parent.name if file.name == KEY_FILE else file.stem, file) for file in files))
 
     def summary(self, id: str) -> Summary:
         file = read_scenario(self.places[id])
@@ -34,7 +33,7 @@ class Native(OnDisk):
     def scenario(self, id: str) -> Scenario:
         path = self.places[id]
         file = read_scenario(path)
-        staged = stage(path.parent if path.name == KEY else self.root / "snapshots" / f"{id}.tar.xz")
+        staged = stage(path.parent if path.name == KEY_FILE else self.root / "snapshots" / f"{id}.tar.xz")
         inventory = staged.inventory()
         roles: dict[Role, list[Entity]] = {
             "victim": file.victims,

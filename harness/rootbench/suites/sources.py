@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rootbench.errors import RootbenchError
+from rootbench.evidence.format import KEY_FILE
 from rootbench.locations import bundled
 from rootbench.suites import cloud_opsbench, itbench, native
 from rootbench.suites.hub import DATASETS, HubSuite
@@ -40,6 +41,6 @@ def _recognise(root: Path) -> Suite:
     if folders := cloud_opsbench.find_cases(root):
         return cloud_opsbench.CloudOpsBench(root, folders)
     raise RootbenchError(
-        f"{root} is not a suite: it has no scenario folders with {native.KEY} (your own), {itbench.KEY} (ITBench) "
+        f"{root} is not a suite: it has no scenario folders with {KEY_FILE} (your own), {itbench.KEY} (ITBench) "
         f"or {cloud_opsbench.KEY} and raw_data (Cloud-OpsBench)"
     )

@@ -20,10 +20,9 @@ from rootbench.evidence.capture.prometheus import connect_prometheus
 from rootbench.evidence.capture.redaction import Redactor, Verbatim
 from rootbench.evidence.capture.sources import Sources
 from rootbench.evidence.capture.traces import write_traces
-from rootbench.evidence.format import Manifest
+from rootbench.evidence.format import KEY_FILE, Manifest
 from rootbench.evidence.topology import write_topology
 
-KEY_FILE = "scenario.yaml"
 _KEY_TEMPLATE = """\
 # Fill in the key, and this folder is a scenario. No agent sees the key.
 #

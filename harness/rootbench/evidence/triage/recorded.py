@@ -15,7 +15,7 @@ from rootbench.inventory import Inventory
 
 
 def survey(staged: Staged, inventory: Inventory) -> Triage:
-    namespace = json.loads((staged.index / "recorded.json").read_bytes())["namespace"]
+    namespace = json.loads(staged.recording.read_bytes())["namespace"]
     complaints = ((inventory.workload(entity), what) for entity, what in _complaints(staged, namespace))
     return Triage(
         alerts=list(_alerts(staged, namespace, inventory)),
