@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from rootbench.agents.baselines import BASELINES
 from rootbench.agents.design import Design
+from rootbench.agents.outside.names import is_outside
 from rootbench.agents.prompting import read_prompt
 from rootbench.documents import problems
 from rootbench.errors import UsageError
@@ -38,8 +39,13 @@ class Arm(BaseModel):
         return f"{self.agent} {self.design.label()}".strip()
 
     @property
+    def is_outside(self) -> bool:
+        """The user's own agent, for which each tool call is a turn."""
+        return self.model is None and is_outside(self.agent)
+
+    @property
     def runs_commands(self) -> bool:
-        return self.model is not None or self.agent == ORACLE
+        return self.model is not None or self.agent == ORACLE or self.is_outside
 
     @property
     def needs_triage(self) -> bool:

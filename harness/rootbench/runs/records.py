@@ -73,6 +73,8 @@ class Episode(Record):
     """The replies."""
     wasted: Spend
     """The requests that broke off and may have been billed all the same."""
+    keys_hidden: bool | None = None
+    """Whether an outside agent was kept from the keys on this machine. None for our own agents."""
 
     @property
     def slot(self) -> Slot:

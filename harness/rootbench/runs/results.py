@@ -46,6 +46,8 @@ class Row:
     errata: list[str]
     sandbox: str | None
     transcript: str
+    keys_hidden: bool | None = None
+    """Whether an outside agent was kept from the keys on this machine. None for our own agents."""
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,7 @@ class Run:
             errata=sorted({match.erratum for match in score.matches if match.erratum}),
             sandbox=self.manifest.sessions[episode.session].sandbox,
             transcript=episode.transcript,
+            keys_hidden=episode.keys_hidden,
         )
 
 

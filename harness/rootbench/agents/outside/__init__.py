@@ -1,0 +1,1 @@
+"""The user's own agents: a program that speaks MCP, or an object in this process."""
