@@ -1,0 +1,1 @@
+"""What stored runs support: statistics, comparisons, the swap verdict and the report."""

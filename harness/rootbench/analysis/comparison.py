@@ -1,0 +1,168 @@
+"""A comparison of stored runs: all that `compare` prints and the report draws."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+from rootbench.analysis.caveats import caveats_of
+from rootbench.analysis.constant import ConstantAnswer, Constants
+from rootbench.analysis.effects import Effect, design_effects, design_settings
+from rootbench.analysis.figures import Figures, figures_of
+from rootbench.analysis.intervals import mean
+from rootbench.analysis.paired import Gap, differences, paired_tests
+from rootbench.analysis.sources import Case, Entrant, View, open_entrants
+from rootbench.errors import RootbenchError
+from rootbench.runs.arms import Arm
+from rootbench.runs.records import Pin
+from rootbench.runs.results import Row, Run
+from rootbench.suites.suite import natural_order
+
+BREAKDOWNS = ("split", "family", "difficulty")
+UNLABELLED = "unlabelled"
+
+
+@dataclass(frozen=True)
+class ArmResult:
+    name: str
+    """Unique in the comparison: the label, or RUN:LABEL where two runs have that label."""
+    arm: Arm
+    run: Run
+    """Its `score`, `marking` and `rows` follow the comparison's prices and keys."""
+    rows: list[Row]
+    """The finished episodes on the chosen scenarios. Never empty."""
+    settings: dict[str, str]
+    """Every design setting, by the option's name."""
+    figures: Figures
+    scores: dict[str, float]
+    """By scenario, the mean of its repeats."""
+    pending: int
+    outside: bool
+    """The user's own program, for which each tool call is a turn."""
+    keys_exposed: bool
+
+
+@dataclass(frozen=True)
+class Pair:
+    """a - b, on the scenarios that both finished. `a` is the higher in the ranking."""
+
+    a: str
+    b: str
+    gap: Gap
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The comparison on one split, family or difficulty."""
+
+    by: str
+    value: str
+    scenarios: int
+    arms: dict[str, Figures]
+    """By name, for the arms that finished any of these scenarios."""
+    pairs: list[Pair]
+    """Corrected together with those of the other values of `by`."""
+    effects: list[Effect]
+    frontier: list[str]
+    constant: ConstantAnswer
+
+
+@dataclass(frozen=True)
+class Comparison:
+    arms: list[ArmResult]
+    """Best score first."""
+    pairs: list[Pair]
+    effects: list[Effect]
+    frontier: list[str]
+    """The arms that no other matches in both score and cost while beating it in one, cheapest first."""
+    constant: ConstantAnswer
+    breakdowns: list[Breakdown]
+    caveats: list[str]
+    scenarios: dict[str, Pin]
+    """Those that any arm finished, in order."""
+    runs: list[Run]
+
+
+def compare_runs(paths: Sequence[str | Path], view: View | None = None) -> Comparison:
+    view = view or View()
+    planned = open_entrants(paths, view)
+    entrants = sorted((e for e in planned if e.rows), key=lambda e: -mean(list(e.scores.values())))
+    if not entrants:
+        raise RootbenchError("there is nothing to compare: no episode has finished on these scenarios")
+    homes = {case: entrant.run for entrant in entrants for case in entrant.scores}
+    cases = sorted(homes, key=lambda case: natural_order(case.scenario))
+    pins = {case: homes[case].manifest.scenarios[case.scenario] for case in cases}
+    constants = Constants([homes[case].marking(case.scenario) for case in cases], view.errata)
+    return Comparison(
+        arms=[_result(entrant) for entrant in entrants],
+        pairs=_pairs([entrants])[0],
+        effects=design_effects([entrants])[0],
+        frontier=_frontier(entrants),
+        constant=constants.best(range(len(cases))),
+        breakdowns=[part for by in BREAKDOWNS for part in _breakdowns(by, entrants, pins, constants)],
+        caveats=caveats_of(planned, view),
+        scenarios={case.scenario: pin for case, pin in pins.items()},
+        runs=list(dict.fromkeys(entrant.run for entrant in planned)),
+    )
+
+
+def _result(entrant: Entrant) -> ArmResult:
+    return ArmResult(
+        name=entrant.name,
+        arm=entrant.arm,
+        run=entrant.run,
+        rows=entrant.rows,
+        settings=design_settings(entrant.arm.design),
+        figures=figures_of(entrant),
+        scores={case.scenario: score for case, score in entrant.scores.items()},
+        pending=entrant.pending,
+        outside=entrant.outside,
+        keys_exposed=entrant.keys_exposed,
+    )
+
+
+def _pairs(groups: Sequence[Sequence[Entrant]]) -> list[list[Pair]]:
+    """The pairs of each group, all corrected together."""
+    found = [
+        [
+            (a, b, list(shared.values()))
+            for a, b in combinations(group, 2)
+            if (shared := differences(a.scores, b.scores))
+        ]
+        for group in groups
+    ]
+    gaps = iter(paired_tests([values for group in found for _, _, values in group]))
+    return [[Pair(a.name, b.name, next(gaps)) for a, b, _ in group] for group in found]
+
+
+def _frontier(entrants: Sequence[Entrant]) -> list[str]:
+    """The oracle is nobody's choice, and at full marks for nothing it would be the whole frontier."""
+    costs = {entrant: entrant.costs for entrant in entrants if entrant.costs and not entrant.reads_the_key}
+
+    def beats(a: Entrant, b: Entrant) -> bool:
+        if not b.scores.keys() <= a.scores.keys():
+            return False
+        gains = [differences(a.scores, b.scores), differences(costs[b], costs[a])]
+        means = [round(mean(list(gain.values())), 12) for gain in gains]
+        return min(means) >= 0 and max(means) > 0
+
+    unbeaten = [b for b in costs if not any(beats(a, b) for a in costs)]
+    return [entrant.name for entrant in sorted(unbeaten, key=lambda entrant: mean(list(costs[entrant].values())))]
+
+
+def _breakdowns(
+    by: str, entrants: Sequence[Entrant], pins: dict[Case, Pin], constants: Constants
+) -> Iterator[Breakdown]:
+    """Nothing, if the scenarios are all alike in this."""
+    positions: dict[str, dict[Case, int]] = defaultdict(dict)
+    for position, (case, pin) in enumerate(pins.items()):
+        positions[getattr(pin, by) or UNLABELLED][case] = position
+    if len(positions) < 2:
+        return
+    values = sorted(positions, key=lambda value: ({"easy": 0, "medium": 1, "hard": 2}.get(value, 3), value))
+    groups = [[part for e in entrants if (part := e.on(positions[value])).rows] for value in values]
+    for value, group, pairs, effects in zip(values, groups, _pairs(groups), design_effects(groups), strict=True):
+        figures = {entrant.name: figures_of(entrant) for entrant in group}
+        constant = constants.best(list(positions[value].values()))
+        yield Breakdown(by, value, len(positions[value]), figures, pairs, effects, _frontier(group), constant)
