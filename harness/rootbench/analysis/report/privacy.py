@@ -1,0 +1,51 @@
+"""Keep API keys and this machine's paths out of a page that is made to be passed on."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from rootbench import locations
+from rootbench.runs.results import Run
+
+_HIDDEN_KEY = "[API key]"
+_SHORTEST_KEY = 8
+_KEY_SHAPE = re.compile(r"sk-(?<![\w-]sk-)[\w*-]{20,}")
+# The folders of an absolute path, but not those of a URL or of an entity's name.
+_FOLDERS = re.compile(r"/(?<![\w.~:…-]/)(?<!://)(?:[\w.@+~-]++/)++")
+
+
+@dataclass(frozen=True, repr=False)
+class Censor:
+    keys: list[str]
+    folders: list[tuple[re.Pattern[str], str, str]]
+    """A pattern for the folder, its path and what stands for it; the longest path comes first."""
+
+    @classmethod
+    def of(cls, runs: Iterable[Run]) -> "Censor":
+        variables = {name for name in os.environ if name.endswith("_API_KEY")}
+        places = {Path.cwd(): ".", Path.home(): "~", locations.cache(): "…/cache", locations.PACKAGE: "…/rootbench"}
+        for run in runs:
+            variables |= {arm.model.api_key_env for arm in run.arms.values() if arm.model and arm.model.api_key_env}
+            suite = Path(run.manifest.suite)
+            for path in (run.path.absolute(), run.path.resolve(), *[suite] * suite.is_absolute()):
+                places[path] = path.name
+        keys = {key for name in variables if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY}
+        # A folder at the top, such as /app, tells nothing of the host, and a cluster's logs may well have their own.
+        paths = sorted((path for path in places if len(path.parts) > 2), key=lambda path: -len(str(path)))
+        folders = [(re.compile(rf"{re.escape(str(path))}(?![\w-])"), str(path), places[path]) for path in paths]
+        return cls(sorted(keys, key=len, reverse=True), folders)
+
+    def evidence(self, text: str) -> str:
+        """For what an agent read or wrote. Its other paths are the sandbox's or the cluster's, and they stay."""
+        for key in self.keys:
+            text = text.replace(key, _HIDDEN_KEY)
+        for pattern, path, short in self.folders:
+            if path in text:
+                text = pattern.sub(short.replace("\\", r"\\"), text)
+        return text
+
+    def host(self, text: str) -> str:
+        """For what arose on the host, such as a label or a provider's error. No absolute path keeps its folders."""
+        return _FOLDERS.sub("…/", _KEY_SHAPE.sub(_HIDDEN_KEY, self.evidence(text)))
