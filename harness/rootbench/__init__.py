@@ -11,9 +11,23 @@ from typing import TYPE_CHECKING
 from rootbench.errors import RootbenchError, UsageError
 
 if TYPE_CHECKING:
-    from rootbench.api import audit, doctor, plan, results, run, scenarios, score, shell
+    from rootbench.api import audit, compare, doctor, plan, report, results, run, scenarios, score, shell, swap
 
-__all__ = ["RootbenchError", "UsageError", "audit", "doctor", "plan", "results", "run", "scenarios", "score", "shell"]
+__all__ = [
+    "RootbenchError",
+    "UsageError",
+    "audit",
+    "compare",
+    "doctor",
+    "plan",
+    "report",
+    "results",
+    "run",
+    "scenarios",
+    "score",
+    "shell",
+    "swap",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -7,10 +7,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rootbench.errors import UsageError
 from rootbench.runs.blocking import block_on
 from rootbench.terminal import printable
 
 if TYPE_CHECKING:
+    from rootbench.analysis.comparison import Comparison
+    from rootbench.analysis.sources import View
+    from rootbench.analysis.swap import Scorecard
     from rootbench.audit.findings import Finding
     from rootbench.runs.answers import Scored
     from rootbench.runs.checkup import Check
@@ -32,7 +36,12 @@ def plan(experiment: str | Path | None = None, *, notify: Notify = to_stderr, **
     from rootbench.runs.experiment import read_experiment
     from rootbench.runs.plan import make_plan
 
-    return make_plan(read_experiment(Path(experiment) if experiment else None, settings), notify)
+    planned = make_plan(read_experiment(Path(experiment) if experiment else None, settings), notify)
+    if planned.experiment.baseline:
+        from rootbench.analysis.swap import check_baseline
+
+        check_baseline(planned.experiment.baseline, planned)
+    return planned
 
 
 def run(
@@ -45,11 +54,18 @@ def run(
     """Start or resume a run. The settings are the command line's, and take the place of the file's.
 
     A run that stops early is returned too, with the reason in `stopped`. `watch` is given, once, an object
-    that stays up to date.
+    that stays up to date. The verdicts against a `baseline` go to `notify`; `swap` returns one as data.
     """
     from rootbench.runs.session import execute
 
-    return execute(plan(experiment, notify=notify, **settings), notify, watch)
+    planned = plan(experiment, notify=notify, **settings)
+    finished = execute(planned, notify, watch)
+    if planned.experiment.baseline and not finished.stopped:
+        from rootbench.analysis.swap import against_baseline
+
+        for card in against_baseline(planned.experiment.baseline, planned):
+            notify(f"{card.candidate.arm}: {'swap' if card.verdict.swap else 'keep'}, because {card.verdict.reason}")
+    return finished
 
 
 def results(*runs: str | Path) -> list[Row]:
@@ -71,6 +87,64 @@ def score(
     if RunFolder(Path(answers)).exists:
         return score_run(Run(answers), open_suite(suite, notify) if suite else None, errata)
     return score_file(Path(answers), open_suite(suite or BUNDLED, notify), errata)
+
+
+def compare(*runs: str | Path | Run, notify: Notify = to_stderr, **view: Any) -> Comparison:
+    """Which arm is better, and at what cost.
+
+    `split` and `scenario` choose the episodes, `price` reprices them, and `suite` and `errata` rescore them.
+    """
+    from rootbench.analysis.comparison import compare_runs
+
+    return compare_runs([_path(run) for run in runs], _view(notify, **view))
+
+
+def swap(
+    incumbent: str | Path | Run,
+    candidate: str | Path | Run,
+    *,
+    tolerance: float = 0.05,
+    by: str = "latency",
+    notify: Notify = to_stderr,
+    **view: Any,
+) -> Scorecard:
+    """Whether the candidate should replace the incumbent. Each is a run of one arm, or "RUN:ARM"."""
+    from rootbench.analysis.swap import swap_scorecard
+
+    return swap_scorecard(_path(incumbent), _path(candidate), _view(notify, **view), tolerance, by)
+
+
+def report(*runs: str | Path | Run, out: str | Path = "report.html", notify: Notify = to_stderr, **view: Any) -> Path:
+    """Write what `compare` gives as one HTML file, and return its path."""
+    from rootbench.analysis.report import write_report
+
+    if (path := Path(out)).suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise UsageError(f"the report is an HTML file, such as report.html; {out} is not")
+    comparison = compare(*runs, notify=notify, **view)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_report(comparison, path)
+    return path.absolute()
+
+
+def _path(run: str | Path | Run) -> str | Path:
+    return run if isinstance(run, str | Path) else run.path
+
+
+def _view(
+    notify: Notify,
+    *,
+    split: str | None = None,
+    scenario: str | Sequence[str] = (),
+    price: object = None,
+    suite: str | Path | None = None,
+    errata: bool = True,
+) -> View:
+    from rootbench.analysis.sources import View
+    from rootbench.runs.experiment import read_experiment
+    from rootbench.suites.sources import open_suite
+
+    given = read_experiment(None, {"split": split, "scenario": scenario, "price": price})
+    return View(given.split, given.scenarios, given.price, open_suite(suite, notify) if suite else None, errata)
 
 
 def scenarios(suite: str | Path = "bundled", *, notify: Notify = to_stderr) -> list[Summary]:

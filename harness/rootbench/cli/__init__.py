@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from rootbench.cli.capture import capture
+from rootbench.cli.compare import compare, report
 from rootbench.cli.inspection import audit, doctor, scenarios, shell
 from rootbench.cli.run import run
 from rootbench.cli.scores import results, score
@@ -31,7 +32,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, results, score, shell, scenarios, audit, capture, doctor],
+    commands=[run, results, score, compare, report, shell, scenarios, audit, capture, doctor],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="rootbench")

@@ -23,5 +23,19 @@ def sandbox(default: str | None = None) -> Decorator:
     return click.option("--sandbox", type=choice("auto", "docker", "bubblewrap"), default=default, help=help)
 
 
+def scenario() -> Decorator:
+    return click.option("--scenario", multiple=True, metavar="GLOB", help="Only the scenarios whose id fits.")
+
+
+def split() -> Decorator:
+    return click.option("--split", type=choice("dev", "test"))
+
+
+def price() -> Decorator:
+    return click.option(
+        "--price", multiple=True, metavar="[MODEL=]INPUT,CACHED,OUTPUT", help="Dollars a million tokens."
+    )
+
+
 def output_format(*formats: str) -> Decorator:
     return click.option("--format", "form", type=choice(*formats), default=formats[0], show_default=True)

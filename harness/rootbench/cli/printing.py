@@ -1,19 +1,42 @@
-"""Print tables, JSON Lines and CSV, in which text stays text."""
+"""Print tables, Markdown, JSON Lines and CSV, in which text stays text."""
 
 import csv
 import json
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import floor, log10
 from typing import Any
 
 from rootbench.terminal import printable
 
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+# Some spreadsheets skip blanks before a formula, and some take the full-width signs for the plain ones.
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=//)|(?<=www)\.")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+Block = Heading | Table | str
 
 
 def dollars(amount: float | None) -> str:
-    return "unknown" if amount is None else f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
+    if amount is None:
+        return "unknown"
+    # A small amount keeps two digits, so that it does not read as free.
+    places = 2 if amount >= 1 or not amount else max(4, 1 - floor(log10(abs(amount))))
+    return f"${amount:,.{places}f}"
 
 
 def percent(share: float | None) -> str:
@@ -22,8 +45,7 @@ def percent(share: float | None) -> str:
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A header that starts with > stands over numbers. Only a terminal's width wraps a cell."""
-    cells = [[header.lstrip(">") for header in headers]]
-    cells += [[" ".join(printable(str(cell)).split()) for cell in row] for row in rows]
+    cells = [[_line(header.removeprefix(">")) for header in headers], *([_line(cell) for cell in row] for row in rows)]
     widths = [max(len(row[column]) for row in cells) for column in range(len(headers))]
     if sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
         return _print_wrapped(headers, cells[1:])
@@ -37,15 +59,45 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 def _print_wrapped(headers: Sequence[str], rows: list[list[str]]) -> None:
     from rich.console import Console
-    from rich.table import Column, Table
+    from rich.table import Column
+    from rich.table import Table as Grid
 
     columns = (
-        Column(h.lstrip(">"), justify="right" if h.startswith(">") else "left", overflow="fold") for h in headers
+        Column(_line(h.removeprefix(">")), justify="right" if h.startswith(">") else "left", overflow="fold")
+        for h in headers
     )
-    table = Table(*columns, box=None, pad_edge=False)
+    table = Grid(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*row)
     Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def print_blocks(blocks: Iterable[Block], markdown: bool = False) -> None:
+    previous = None
+    for block in blocks:
+        if previous is not None and (markdown or not isinstance(previous, Heading)):
+            print()
+        if isinstance(block, Table):
+            (_print_markdown if markdown else print_table)(block.headers, block.rows)
+        elif isinstance(block, Heading):
+            print(f"## {_escaped(block.text)}" if markdown else _line(block.text))
+        else:
+            print(_escaped(block) if markdown else _line(block))
+        previous = block
+
+
+def _print_markdown(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    rule = ["---:" if header.startswith(">") else "---" for header in headers]
+    for cells in ([_escaped(h.removeprefix(">")) for h in headers], rule, *(map(_escaped, row) for row in rows)):
+        print(f"| {' | '.join(cells)} |")
+
+
+def _line(value: object) -> str:
+    return " ".join(printable(str(value)).split())
+
+
+def _escaped(value: object) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _line(value))
 
 
 def print_jsonl(records: Iterable[object]) -> None:
@@ -63,5 +115,5 @@ def _cell(value: object) -> object:
     if isinstance(value, list | bool):
         return json.dumps(value)
     if isinstance(value, str):
-        return "'" * value.lstrip(" ").startswith(_FORMULA) + printable(value)
+        return "'" * bool(_FORMULA.match(value)) + printable(value)
     return value

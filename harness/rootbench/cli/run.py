@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rootbench.cli import options
+from rootbench.cli.compare import KEEP
 from rootbench.errors import RootbenchError
+from rootbench.terminal import printable
 
 if TYPE_CHECKING:
     from rootbench.runs.plan import Plan
@@ -23,8 +25,8 @@ _AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-o
 @click.option("--model", multiple=True, metavar="PROVIDER/NAME", help="anthropic/..., openai/... or compatible/...")
 @click.option("--agent", multiple=True, metavar="NAME", help=_AGENTS)
 @options.suite()
-@click.option("--scenario", multiple=True, metavar="GLOB", help="Only the scenarios whose id fits.")
-@click.option("--split", type=options.choice("dev", "test"))
+@options.scenario()
+@options.split()
 @click.option("--repeats", type=int, help="Episodes of each arm on each scenario.  [default: 3]")
 @click.option("--whitelist", multiple=True, metavar="readonly|strict|open|FILE", help="[default: readonly]")
 @click.option(
@@ -40,10 +42,11 @@ _AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-o
 @click.option("--reasoning-effort", multiple=True, metavar="EFFORT", help="none, minimal, low, ... max.")
 @click.option("--episode-timeout", type=float, metavar="SECONDS", help="An episode that takes longer scores 0.")
 @click.option("--base-url", metavar="URL", help="Send requests here, with the key in ROOTBENCH_API_KEY if any.")
-@click.option("--price", multiple=True, metavar="[MODEL=]INPUT,CACHED,OUTPUT", help="Dollars a million tokens.")
+@options.price()
 @click.option("--budget", type=float, metavar="USD", help="Stop at this spend, counted over all resumes.")
 @options.sandbox()
 @click.option("--concurrency", type=int, help="Episodes at a time.  [default: 8]")
+@click.option("--baseline", metavar="RUN[:ARM]", help="End with a swap verdict against this; exit with 3 on keep.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and an estimate, and spend nothing.")
 @click.option("--out", metavar="DIR", help="The run's folder. The same one again resumes.  [default: runs/TIME]")
 def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
@@ -72,7 +75,21 @@ def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
         print_summary(finished)
     if finished.stopped:
         raise RootbenchError(f"{finished.stopped}. {resume}")
+    if plan.experiment.baseline:
+        _print_verdicts(plan.experiment.baseline, plan)
     return None
+
+
+def _print_verdicts(baseline: str, plan: "Plan") -> None:
+    from rootbench.analysis.swap import against_baseline
+    from rootbench.cli.comparison_text import scorecard_blocks
+    from rootbench.cli.printing import print_blocks
+
+    cards = against_baseline(baseline, plan)
+    print()
+    print_blocks(block for card in cards for block in scorecard_blocks(card))
+    if not all(card.verdict.swap for card in cards):
+        sys.exit(KEEP)
 
 
 def _print_plan(plan: "Plan") -> None:
@@ -82,7 +99,7 @@ def _print_plan(plan: "Plan") -> None:
     from rootbench.runs.estimate import ASSUMPTION
 
     estimates, scenarios = plan.estimates(), len({slot.scenario for slot in plan.slots})
-    print(f"Suite: {plan.suite.name}" + (f" at {plan.suite.revision}" if plan.suite.revision else ""))
+    print(printable(f"Suite: {plan.suite.name}" + (f" at {plan.suite.revision}" if plan.suite.revision else "")))
     print(f"Arms: {len(plan.arms)}. Scenarios: {scenarios}. Episodes: {len(plan.slots)}, {len(plan.pending)} to run.")
     if plan.download_bytes:
         print(f"To download: {decimal(plan.download_bytes)}")
@@ -97,3 +114,16 @@ def _print_plan(plan: "Plan") -> None:
     total = dollars(sum(known)) if len(known) == len(estimates) else "unknown; give the missing --price"
     print(f"Estimated cost: {total}" + (f". Budget: {dollars(plan.budget)}." if plan.budget else "."))
     print(f"Assumed: {ASSUMPTION}. A real model can cost several times more or less.")
+    _print_power(plan)
+
+
+def _print_power(plan: "Plan") -> None:
+    from rootbench.analysis.power import ASSUMPTION, smallest_difference
+
+    def points(difference: float | None) -> str:
+        return "none, with so few scenarios" if difference is None else f"{difference * 100:.0f} points"
+
+    alone, among_all = points(smallest_difference(plan, corrected=False)), points(smallest_difference(plan))
+    corrected = f"; corrected for every pair of the {len(plan.arms)} arms, {among_all}" * (among_all != alone)
+    print(f"Smallest detectable difference between two arms: {alone}{corrected}.")
+    print(f"Assumed: found four times in five at the 5% level, with {ASSUMPTION}.")

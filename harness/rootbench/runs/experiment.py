@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    model_validator,
 )
 
 from rootbench.agents.design import Briefing, Channel, EvidenceRule
@@ -20,7 +21,7 @@ from rootbench.models.spec import ModelSpec, Price
 from rootbench.sandboxes.whitelist import BUILT_IN
 
 _PLURALS = {"model": "models", "agent": "agents", "scenario": "scenarios", "prices": "price"}
-_PATHS = ("suite", "whitelist", "prompt", "out")
+_PATHS = ("suite", "whitelist", "prompt", "out", "baseline")
 
 
 def _lower(value: object) -> object:
@@ -81,6 +82,14 @@ class Experiment(Designs):
     sandbox: Annotated[Literal["auto", "docker", "bubblewrap"], AnyCase] = "auto"
     concurrency: int = Field(8, ge=1, le=1024)
     out: Path | None = None
+    baseline: Annotated[str, BeforeValidator(_as_text), Field(min_length=1)] | None = None
+    """RUN[:ARM], the incumbent of a swap verdict."""
+
+    @model_validator(mode="after")
+    def _baseline_plans_nothing(self) -> Self:
+        """A resume follows the stored plan unless a setting that shapes a plan is given."""
+        self.model_fields_set.discard("baseline")
+        return self
 
 
 def read_experiment(file: Path | None, overrides: Mapping[str, Any]) -> Experiment:
@@ -120,4 +129,4 @@ def _beside(file: Path, name: str, value: object) -> object:
     if not isinstance(value, str) or value.lower() in BUILT_IN:
         return value
     path = file.parent / Path(value).expanduser()
-    return str(path.absolute()) if name in ("prompt", "out") or path.exists() else value
+    return str(path.absolute()) if name in ("prompt", "out", "baseline") or path.exists() else value

@@ -1,0 +1,179 @@
+"""A comparison and a scorecard as headings, sentences and tables."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from rootbench.analysis.comparison import ArmResult, Breakdown, Comparison
+from rootbench.analysis.figures import Figures
+from rootbench.analysis.intervals import Interval
+from rootbench.analysis.paired import Gap
+from rootbench.analysis.swap import Scorecard, Side
+from rootbench.cli.printing import Block, Heading, Table, dollars, percent
+
+_MOST_PAIRS = 28
+_MOST_COLUMNS = 5
+_GAP = [">points", ">95% interval", ">scenarios", ">corrected p", "evidence"]
+_EVIDENCE = {"strong": "strong", "suggestive": "suggestive", "none": "cannot tell"}
+
+
+def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
+    yield from (f"Note: {caveat}" for caveat in comparison.caveats)
+    yield from _scores(comparison)
+    yield from _costs(comparison)
+    yield from _work(comparison.arms)
+    yield from _pairs(comparison)
+    yield from _effects(comparison)
+    for by, parts in groupby(comparison.breakdowns, lambda part: part.by):
+        yield from _breakdowns(by, list(parts), comparison.arms)
+
+
+def scorecard_blocks(card: Scorecard) -> Iterator[Block]:
+    verdict, gap = card.verdict, card.verdict.gap
+    yield Heading(f"Verdict: {'swap' if verdict.swap else 'keep'}")
+    yield f"Because {verdict.reason}."
+    yield (
+        f"Candidate less incumbent: {gap.difference * 100:+.1f} points, 95% interval {_points(gap.interval)}, "
+        f"paired on {gap.cases} scenario{'s' * (gap.cases > 1)}."
+    )
+    if not verdict.conclusive:
+        yield (
+            f"The data cannot tell whether the candidate is within {verdict.tolerance * 100:g} points of the "
+            "incumbent: the interval reaches both sides of that."
+        )
+    old, new = _facts(card.incumbent), _facts(card.candidate)
+    yield Table(["", "incumbent", "candidate"], [[name, old[name], new[name]] for name in old])
+    yield "The verdict holds for these two integrations, on these dates."
+    yield from (f"Note: {caveat}" for caveat in card.caveats)
+
+
+def _scores(comparison: Comparison) -> Iterator[Block]:
+    yield Heading("Scores")
+    rows = [
+        [
+            arm.name + " (keys not hidden)" * arm.keys_exposed,
+            *(percent(f.score), f"{f.score_interval.low:.1%} to {f.score_interval.high:.1%}", percent(f.solved)),
+            *(f.scenarios, f"{f.episodes}/{f.episodes + arm.pending}"),
+            ", ".join(f"{kind} {count}" for kind, count in f.losses.items()) or "-",
+        ]
+        for arm in comparison.arms
+        for f in [arm.figures]
+    ]
+    yield Table(["arm", ">score", ">95% interval", ">solved", ">scenarios", ">episodes", "lost by"], rows)
+    constant = comparison.constant
+    yield f"The best constant answer, {' with '.join(constant.entities)}, scores {percent(constant.score)}."
+
+
+def _costs(comparison: Comparison) -> Iterator[Block]:
+    yield Heading("Cost, with 95% intervals")
+
+    def cells(f: Figures) -> list[str]:
+        if f.cost_usd is None:
+            return ["unknown"] * 3
+        return [
+            _amount(f.cost_usd, f.cost_interval),
+            _amount(f.cost_per_point, f.cost_per_point_interval),
+            _amount(f.cost_per_solved, f.cost_per_solved_interval),
+        ]
+
+    rows = [[arm.name, *cells(arm.figures)] for arm in comparison.arms]
+    yield Table(["arm", ">an episode", ">a point", ">a solved incident"], rows)
+    if comparison.frontier:
+        yield f"On the score-cost frontier, cheapest first: {'; '.join(comparison.frontier)}."
+
+
+def _work(arms: Sequence[ArmResult]) -> Iterator[Block]:
+    yield Heading("Work in an episode, and failures in all")
+    rows = [
+        [
+            *(arm.name, f"{f.turns:.1f}", f"{f.tool_calls:.1f}"),
+            f"{sum(f.tokens.values()):,.0f}" if f.tokens else "unknown",
+            *(_seconds(f.p50_seconds), _seconds(f.p95_seconds), f.format_failures, f.denied_commands, f.retries),
+        ]
+        for arm in arms
+        for f in [arm.figures]
+    ]
+    counts = [">format failures", ">refused commands", ">retries"]
+    yield Table(["arm", ">turns", ">tool calls", ">tokens", ">p50", ">p95", *counts], rows)
+
+
+def _pairs(comparison: Comparison) -> Iterator[Block]:
+    if not (pairs := comparison.pairs):
+        return
+    yield Heading("Paired differences")
+    names = [arm.name for arm in comparison.arms]
+    near = {*pairwise(names), *((names[0], name) for name in names)}
+    shown = pairs if len(pairs) <= _MOST_PAIRS else [pair for pair in pairs if (pair.a, pair.b) in near]
+    yield Table(["a", "less b", *_GAP], [[pair.a, pair.b, *_gap(pair.gap)] for pair in shown])
+    counts = Counter(pair.gap.strength for pair in pairs)
+    yield (
+        f"Pairs: {len(pairs)}. Strong, which holds after correcting for that many: {counts['strong']}. "
+        f"Suggestive, which holds only without: {counts['suggestive']}."
+    )
+    if len(shown) < len(pairs):
+        yield "Each arm is shown against the best and the next. --format json has every pair."
+
+
+def _effects(comparison: Comparison) -> Iterator[Block]:
+    if not comparison.effects:
+        return
+    yield Heading("Design settings, with the others held equal")
+    rows = [
+        [
+            *(e.setting, f"{e.before} -> {e.after}", e.matches, *_gap(e.gap), f"{e.turns:+.1f}"),
+            "unknown" if e.cost_usd is None else f"{'-' if e.cost_usd < 0 else '+'}{dollars(abs(e.cost_usd))}",
+        ]
+        for e in comparison.effects
+    ]
+    yield Table(["setting", "change", ">pairs of arms", *_GAP, ">turns", ">cost"], rows)
+
+
+def _breakdowns(by: str, parts: Sequence[Breakdown], arms: Sequence[ArmResult]) -> Iterator[Block]:
+    yield Heading(f"Score by {by}, with 95% intervals")
+    for start in range(0, len(parts), _MOST_COLUMNS):
+        some = parts[start : start + _MOST_COLUMNS]
+        rows = [[arm.name, *(_short(part.arms.get(arm.name)) for part in some)] for arm in arms]
+        rows.append(["best constant answer", *(f"{part.constant.score:.0%}" for part in some)])
+        yield Table(["arm", *(f">{part.value} ({part.scenarios})" for part in some)], rows)
+
+
+def _facts(side: Side) -> dict[str, str]:
+    figures = side.figures
+    return {
+        "arm": side.arm,
+        "run": side.run,
+        "date": ", ".join(side.dates),
+        "protocol": (side.protocol or "no model") + (f" at {side.host}" if side.host else ""),
+        "reasoning effort": side.reasoning_effort or ("default" if side.protocol else "-"),
+        "sandbox": ", ".join(side.sandboxes) or "-",
+        "score": percent(figures.score),
+        "p50 latency": _seconds(figures.p50_seconds),
+        "p95 latency": _seconds(figures.p95_seconds),
+        "cost an episode": dollars(figures.cost_usd),
+        "errors": ", ".join(side.errors) or "none",
+    }
+
+
+def _gap(gap: Gap) -> list[object]:
+    p = "<0.001" if gap.corrected_p < 0.001 else f"{gap.corrected_p:.3f}"
+    return [f"{gap.difference * 100:+.1f}", _points(gap.interval), gap.cases, p, _EVIDENCE[gap.strength]]
+
+
+def _points(interval: Interval) -> str:
+    return f"{interval.low * 100:+.1f} to {interval.high * 100:+.1f}"
+
+
+def _short(figures: Figures | None) -> str:
+    if figures is None:
+        return "-"
+    return f"{figures.score:.0%} ({figures.score_interval.low * 100:.0f}-{figures.score_interval.high * 100:.0f})"
+
+
+def _amount(value: float | None, interval: Interval | None) -> str:
+    if value is None:
+        return "-"
+    return dollars(value) + (f" ({dollars(interval.low)} to {dollars(interval.high)})" if interval and value else "")
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:,.1f} s" if seconds >= 10 else f"{seconds:.2f} s"
