@@ -6,7 +6,9 @@ from typing import Literal, Protocol
 from rootbench.agents.tools import Toolbox
 from rootbench.evidence.staging import Staged
 
-StopReason = Literal["submitted", "max_turns", "context_overflow", "refusal", "empty_replies", "timeout", "gave_up"]
+StopReason = Literal[
+    "submitted", "max_turns", "context_overflow", "refusal", "empty_replies", "timeout", "gave_up", "crashed"
+]
 """Each is the agent's own doing, so each has a score."""
 
 

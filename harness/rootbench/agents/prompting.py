@@ -37,7 +37,7 @@ def read_prompt(path: Path | None = None) -> str:
     return source
 
 
-def open_conversation(task: Task, design: Design, tools: Toolbox) -> Prompt:
+def open_conversation(task: Task, design: Design, tools: Toolbox, turn: str = "reply") -> Prompt:
     """A design may replace the system prompt. The task that follows it always states the rules."""
     briefing = write_briefing(triage(task.staged)) if design.briefing == "triage" else ""
     tools.brief(briefing)
@@ -45,7 +45,7 @@ def open_conversation(task: Task, design: Design, tools: Toolbox) -> Prompt:
         tools.offered.remove(SUBMIT)
     values = dict(zip(VARIABLES, (task.page, task.evidence, briefing, tools.permitted, design.max_turns), strict=True))
     system = tools.tell("system", _template(design.prompt_text).render(values))
-    user = tools.tell("user", _task_template().render(values, design=design))
+    user = tools.tell("user", _task_template().render(values, design=design, turn=turn))
     return Prompt(system, user, tools.offered, cache_key=uuid.uuid4().hex)
 
 

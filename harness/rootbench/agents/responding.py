@@ -36,12 +36,14 @@ def _without_calls(reply: Reply, tools: Toolbox) -> str:
     return cut + tools.submit(*((None, False) if cut else read_answer(reply.text)))
 
 
+def turns_warning(turns_left: int) -> str:
+    if turns_left == 1:
+        return "[1 turn left. Answer now.]"
+    return f"[{turns_left} turns left. Answer before they run out.]" if 1 < turns_left <= WARNED_TURNS else ""
+
+
 def respond(exchange: Exchange, turns_left: int, tools: Toolbox) -> Exchange:
-    notes = [exchange.message] if exchange.message else []
-    if 1 < turns_left <= WARNED_TURNS:
-        notes.append(f"[{turns_left} turns left. Answer before they run out.]")
-    elif turns_left == 1:
-        notes.append("[1 turn left. Answer now.]")
+    notes = [note for note in (exchange.message, turns_warning(turns_left)) if note]
     if not notes:
         return exchange
     note = tools.tell("user", "\n".join(notes))

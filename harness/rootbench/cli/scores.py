@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
-@options.output_format("table", "jsonl", "csv")
+@options.output_format("table", "jsonl", "csv", "atif")
 def results(runs: tuple[str, ...], form: str) -> None:
-    """Show each episode of stored runs."""
+    """Show each episode of stored runs.
+
+    atif is Harbor's trajectory format, with one episode on each line.
+    """
     from dataclasses import fields
 
+    from rootbench.runs.atif import trajectories
     from rootbench.runs.results import Row, Run
 
     opened = [Run(path) for path in runs]
@@ -30,7 +34,9 @@ def results(runs: tuple[str, ...], form: str) -> None:
             print_summary(run)
         return
     rows = [row for run in opened for row in run.rows]
-    if form == "jsonl":
+    if form == "atif":
+        print_jsonl(trajectory for run in opened for trajectory in trajectories(run))
+    elif form == "jsonl":
         print_jsonl(rows)
     else:
         print_csv([field.name for field in fields(Row)], map(vars, rows))
@@ -88,6 +94,8 @@ def print_summary(run: "Run") -> None:
             for arm in run.summaries()
         ],
     )
+    for arm in dict.fromkeys(episode.arm for episode in run.episodes if episode.keys_hidden is False):
+        print(printable(f"The keys were not hidden from {arm}: it could have read the answers."))
     lost = run.abandoned()
     abandoned = f", of which {_amount(lost)} on abandoned attempts" if lost.spent or lost.unknown_calls else ""
     print(printable(f"\nSpent: {_amount(run.spent())}{abandoned}. Run: {run.path}"))

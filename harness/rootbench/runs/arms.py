@@ -22,9 +22,23 @@ from rootbench.runs.experiment import Designs, Experiment
 from rootbench.sandboxes.whitelist import BUILT_IN, Whitelist, load_whitelist
 
 MAX_DESIGNS = 1000
+OUTSIDE_SECONDS = 1800
+"""An outside agent's time limit unless one is given, since no turn cap ends a program that hangs."""
 
 _BINDS_THE_ORACLE = ("whitelist", "whitelist_rules", "evidence", "max_turns", "episode_timeout")
+_BINDS_OUTSIDE = (*_BINDS_THE_ORACLE, "briefing", "prompt", "prompt_text")
 _FILE_SETTINGS = {"whitelist_rules": "the whitelist's content", "prompt_text": "the prompt's text"}
+
+
+class Origin(BaseModel):
+    """Where an outside agent was found."""
+
+    model_config = ConfigDict(frozen=True)
+
+    folder: Path
+    """What its paths and imports are relative to."""
+    digest: str | None
+    """Of its script or module."""
 
 
 class Arm(BaseModel):
@@ -33,6 +47,9 @@ class Arm(BaseModel):
     agent: str
     model: ModelSpec | None
     design: Design
+    origin: Origin | None = None
+    outside_price: Price | None = None
+    """For the tokens that an outside agent reports."""
 
     @property
     def label(self) -> str:
@@ -54,9 +71,11 @@ class Arm(BaseModel):
     @property
     def price(self) -> Price | None:
         """The user's own price, which takes the place of the list price."""
-        return self.model.price if self.model else None
+        return self.model.price if self.model else self.outside_price
 
     def priced(self, prices: Mapping[str, Price]) -> "Arm":
+        if self.is_outside:
+            return self.model_copy(update={"outside_price": prices.get(self.agent) or prices.get("") or self.price})
         return self.model_copy(update={"model": with_price(self.model, prices)}) if self.model else self
 
     def differences(self, stored: "Arm") -> list[str]:
@@ -69,7 +88,9 @@ class Arm(BaseModel):
             changed += [name for name in ("name", "extra") if getattr(new, name) != getattr(old, name)]
             # A local server comes back on another port, and is the same model still.
             changed += ["base_url"] * (urlsplit(new.base_url or "").hostname != urlsplit(old.base_url or "").hostname)
-            changed += ["price"] * bool(new.price and old.price and new.price != old.price)
+        if self.origin and stored.origin:
+            changed += ["the agent's code"] * (self.origin.digest != stored.origin.digest)
+        changed += ["price"] * bool(self.price and stored.price and self.price != stored.price)
         return [name.replace("_", "-") for name in changed]
 
 
@@ -82,9 +103,10 @@ def build_arms(experiment: Experiment) -> list[Arm]:
     ]
     for name in map(check_agent, experiment.agents):
         # A setting that does not bind an agent would only make the same arm again under another label.
-        binding = _BINDS_THE_ORACLE if name == ORACLE else ()
+        binding = _BINDS_THE_ORACLE if name == ORACLE else _BINDS_OUTSIDE if is_outside(name) else ()
         unbound = {"whitelist_rules": Whitelist(), "prompt_text": ""}
-        kept = ({**unbound, **{setting: getattr(design, setting) for setting in binding}} for design in designs)
+        limit = {"episode_timeout": experiment.episode_timeout or OUTSIDE_SECONDS} if is_outside(name) else {}
+        kept = ({**unbound, **{s: getattr(design, s) for s in binding}, **limit} for design in designs)
         arms += [Arm(agent=name, model=None, design=Design.model_validate(settings)) for settings in kept]
     by_label: dict[str, Arm] = {}
     for arm in arms:
@@ -95,9 +117,11 @@ def build_arms(experiment: Experiment) -> list[Arm]:
 
 def apply_prices(arms: Sequence[Arm], prices: Mapping[str, Price]) -> list[Arm]:
     known = {name for arm in arms if arm.model for name in _names(arm.model)}
-    if unknown := prices.keys() - known - {""}:
+    if unknown := prices.keys() - known - {arm.agent for arm in arms if arm.is_outside} - {""}:
         raise UsageError(f"a price is given for {min(unknown)!r}, which is none of the models")
-    return [arm.priced(prices) for arm in arms]
+    # Beside a model, a price without a name is that model's, and says nothing of what an outside agent uses.
+    for_outside = {name: price for name, price in prices.items() if name or not known}
+    return [arm.priced(for_outside if arm.is_outside else prices) for arm in arms]
 
 
 def with_price(spec: ModelSpec, prices: Mapping[str, Price]) -> ModelSpec:

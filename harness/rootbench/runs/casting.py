@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rootbench.agents.agent import Agent, StopReason, Task
 from rootbench.agents.baselines import BASELINES, Baseline, Constant
+from rootbench.agents.outside.names import COMMAND, is_command, is_object
 from rootbench.agents.tools import Toolbox
 from rootbench.entity import split_name
 from rootbench.errors import UsageError
@@ -18,6 +19,10 @@ CONSTANT = "constant:"
 def check_agent(typed: str) -> str:
     """The agent's name in its one spelling."""
     name = typed.strip()
+    if is_command(name):
+        return COMMAND + name[len(COMMAND) :].strip()
+    if is_object(name):
+        return name
     if name.lower().startswith(CONSTANT):
         try:
             split_name(name[len(CONSTANT) :])
@@ -25,7 +30,8 @@ def check_agent(typed: str) -> str:
             raise UsageError(f"the agent {CONSTANT}ENTITY: {error}") from error
         return CONSTANT + name[len(CONSTANT) :].strip()
     if name.lower() not in (ORACLE, *BASELINES):
-        raise UsageError(f"unknown agent {typed!r}; choose from {ORACLE}, {CONSTANT}ENTITY, {', '.join(BASELINES)}")
+        choices = [ORACLE, f"{CONSTANT}ENTITY", *BASELINES, f"{COMMAND}PROGRAM", "MODULE:OBJECT"]
+        raise UsageError(f"unknown agent {typed!r}; choose from {', '.join(choices)}")
     return name.lower()
 
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from rootbench.agents.agent import Agent, StopReason, Task
 from rootbench.agents.gate import Gate
 from rootbench.agents.loop import Loop
+from rootbench.agents.outside.agent import Outside
+from rootbench.agents.outside.runner import Runner
 from rootbench.agents.tools import Toolbox
 from rootbench.evidence.guide import describe_evidence
 from rootbench.evidence.triage import triage
@@ -18,7 +20,7 @@ from rootbench.models.model import Json, Model
 from rootbench.models.prices import ListPrice
 from rootbench.runs.arms import Arm
 from rootbench.runs.casting import cast
-from rootbench.runs.ledger import Metered, Purse
+from rootbench.runs.ledger import Metered, Purse, enter_reports
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
 from rootbench.sandboxes.executor import Backend, open_sandbox
@@ -38,6 +40,8 @@ class Shared:
     """None if no arm runs commands."""
     arms: Mapping[str, Arm]
     models: Mapping[str, Model]
+    runners: Mapping[str, Runner]
+    """The outside agents, by name."""
     scenarios: Mapping[str, Scenario]
     purse: Purse
     notify: Callable[[str], None]
@@ -50,6 +54,8 @@ class Attempt:
         self._arm, self._scenario = shared.arms[slot.arm], shared.scenarios[slot.scenario]
         self._timer = asyncio.timeout(None)
         self._meter: Metered | None = None
+        self._outside: Outside | None = None
+        self._reported = Spend(), Spend()
 
     @property
     def spent(self) -> float:
@@ -68,8 +74,15 @@ class Attempt:
                 log({"type": "start", **self.slot._asdict()})
                 tools, began = Toolbox(sandbox, log, self._gate()), time.monotonic()
                 task = Task(self._scenario.page, describe_evidence(staged), staged)
-                stop_reason = await self._investigate(self._agent(log), task, tools)
-                episode = self._episode(stop_reason, tools, time.monotonic() - began, Path(transcript.name).name)
+                try:
+                    stop_reason = await self._investigate(self._agent(log), task, tools)
+                finally:
+                    if outside := self._outside:
+                        self._reported = enter_reports(
+                            outside.reports, outside.was_stopped, self._arm.price, shared.purse, log
+                        )
+                ended = (outside and outside.ended_at) or time.monotonic()
+                episode = self._episode(stop_reason, tools, ended - began, Path(transcript.name).name)
             shared.folder.add_episode(episode)
         return episode
 
@@ -94,6 +107,9 @@ class Attempt:
 
     def _agent(self, log: Callable[[Json], None]) -> Agent:
         arm, shared = self._arm, self._shared
+        if arm.is_outside:
+            self._outside = Outside(shared.runners[arm.agent], arm.design, log, self._warn)
+            return self._outside
         if arm.model is None:
             return cast(arm.agent, self._scenario, arm.design.max_turns)
         self._meter = Metered(shared.models[arm.label], ListPrice(arm.model), arm.price, shared.purse, log, self._wait)
@@ -108,8 +124,12 @@ class Attempt:
             if self._meter:
                 self._meter.break_off("the episode ended during the request")
             if self._timer.expired():
-                return "timeout"
+                # An outside agent may have answered, and only been slow to leave.
+                return (self._outside and self._outside.ending) or "timeout"
             raise
+
+    def _warn(self, text: str) -> None:
+        self._shared.notify(f"{self.slot.arm} on {self.slot.scenario}: {text}")
 
     def _wait(self, reason: str, seconds: float) -> None:
         self._shared.notify(f"{self.slot.arm}: {reason}; trying again in {seconds:.1f} s")
@@ -118,7 +138,7 @@ class Attempt:
 
     def _episode(self, stop_reason: StopReason, tools: Toolbox, seconds: float, transcript: str) -> Episode:
         meter, answer = self._meter, tools.answer
-        spend = meter.spend if meter else Spend()
+        spend, wasted = (meter.spend, meter.wasted) if meter else self._reported
         if meter and not spend.listed_usd and not meter.list_price.known:
             spend = spend.model_copy(update={"unlisted": spend.unlisted or 1})  # Unknown is never 0.
         return Episode(
@@ -137,5 +157,6 @@ class Attempt:
             seconds=round(seconds, 3),
             retries=meter.retries if meter else 0,
             spend=spend,
-            wasted=meter.wasted if meter else Spend(),
+            wasted=wasted,
+            keys_hidden=self._outside.runner.keys_hidden if self._outside else None,
         )

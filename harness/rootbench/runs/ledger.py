@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from rootbench.agents.outside.usage import Report
 from rootbench.models.model import Bill, Exchange, Json, Model, Prompt, Reply, RunMustStop, Setback, Usage
 from rootbench.models.prices import ListPrice
 from rootbench.models.spec import Price
@@ -56,7 +57,13 @@ class Metered:
     ) -> Reply:
         self.purse.check()
         began, self.waiting = time.monotonic(), True
-        reply = await self.model.reply(prompt, history, self._on_setback)
+
+        def set_back(setback: Setback) -> None:
+            self._on_setback(setback)
+            if on_setback:
+                on_setback(setback)
+
+        reply = await self.model.reply(prompt, history, set_back)
         self.turns, self.waiting = self.turns + 1, False
         event = {
             "type": "reply",
@@ -92,13 +99,35 @@ class Metered:
             self.log(event)
 
     def _enter(self, event: Json, bill: Bill | None) -> Spend:
-        now = datetime.now(UTC)
-        event["at"] = now.isoformat(timespec="seconds")
-        event["bill"] = bill and {**vars(bill), "usage": vars(bill.usage)}
-        event["listed_usd"] = self.list_price.of(bill, now)
-        self.log(event)
+        self.log(event := _billed(event, bill, self.list_price.of(bill)))
         self.purse.add(spend := spend_of([event]), self.price)
         return spend
+
+
+def enter_reports(
+    reports: Sequence[Report], was_stopped: bool, price: Price | None, purse: Purse, log: Callable[[Json], None]
+) -> tuple[Spend, Spend]:
+    """An outside agent's spend, and what it may have wasted. To report nothing is to have an unknown cost."""
+    events = [_billed({"type": "usage"}, r.bill, r.usd) for r in reports]
+    events = events or [_billed({"type": "usage"}, None, None)]
+    broken = {"type": "setback", "reason": "the agent was stopped, perhaps during a request", "wait": None}
+    lost = [_billed(broken, None, None)] if was_stopped and reports else []
+    for event in (*events, *lost):
+        log(event)
+    spend, wasted = spend_of(events), spend_of(lost)
+    purse.add(spend + wasted, price)
+    if purse.budget is not None and spend.unknown_calls(price):
+        purse.stop("an outside agent did not report what an episode cost, so the budget cannot be held")
+    return spend, wasted
+
+
+def _billed(event: Json, bill: Bill | None, listed_usd: float | None) -> Json:
+    return {
+        **event,
+        "at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "bill": bill and {**vars(bill), "usage": vars(bill.usage)},
+        "listed_usd": listed_usd,
+    }
 
 
 def spend_of(events: Iterable[Json]) -> Spend:

@@ -11,6 +11,7 @@ from rootbench.errors import RootbenchError, UsageError
 from rootbench.runs.arms import Arm, apply_prices, build_arms
 from rootbench.runs.estimate import Forecast, assumed_usd
 from rootbench.runs.experiment import Experiment
+from rootbench.runs.outsiders import located
 from rootbench.runs.records import Manifest, Slot
 from rootbench.runs.results import Run
 from rootbench.runs.store import RunFolder
@@ -66,6 +67,8 @@ class Plan:
         for label, arm in self.arms.items():
             pending = sum(slot.arm == label for slot in self.pending)
             each = (self.forecast.episode_usd(label), assumed_usd(arm, arm.design.max_turns))
+            if arm.is_outside:  # Nothing can be assumed of another's loop.
+                each = (each[0] if self.forecast.is_measured(label) else None, None)
             usd, at_cap = (None if usd is None else usd * pending for usd in each)
             estimates.append(ArmEstimate(label, pending, usd, self.forecast.is_measured(label), at_cap))
         return estimates
@@ -77,7 +80,7 @@ def make_plan(experiment: Experiment, notify: Callable[[str], None]) -> Plan:
     stored = Run(folder.path) if folder.exists else None
     before = stored.manifest if stored else None
     as_stored = before is not None and experiment.model_fields_set <= _SAME_AS_STORED
-    arms = list(before.arms.values()) if before and as_stored else build_arms(experiment)
+    arms = list(before.arms.values()) if before and as_stored else list(map(located, build_arms(experiment)))
     if not arms:
         raise UsageError("give a --model or an --agent; to resume a run as it was planned, give its --out alone")
     arms = [_reconciled(arm, before, folder.path) for arm in apply_prices(arms, experiment.price)]
@@ -133,5 +136,5 @@ def _check_prices(plan: Plan) -> None:
     """A budget counts every arm that has spent or will."""
     spent = {episode.arm: plan.stored.arms[episode.arm] for episode in plan.stored.episodes} if plan.stored else {}
     for label, arm in {**spent, **plan.arms}.items():
-        if assumed_usd(arm, 1) is None:
+        if arm.model and assumed_usd(arm, 1) is None:
             raise UsageError(f"--budget cannot be held, since {label} has no known price; give it one with --price")

@@ -62,7 +62,7 @@ def load_scenarios(plan: Plan) -> dict[str, Scenario]:
         raise RootbenchError(f"{bare[0]}{others} a key but no evidence; choose the others with --scenario")
     for scenario in scenarios.values():
         for arm in plan.pending_arms:
-            if arm.model is None:
+            if arm.model is None and not arm.is_outside:
                 cast(arm.agent, scenario, arm.design.max_turns)
         if any(arm.needs_triage for arm in plan.pending_arms):
             triage(scenario.staged)

@@ -50,6 +50,9 @@ class Scheduler:
             return False
         if purse.budget is None or not self._running:
             return True
+        if self._shared.arms[slot.arm].is_outside and not self._forecast.is_measured(slot.arm):
+            # It cannot be stopped part of the way, so one episode must show what it costs.
+            return all(attempt.slot.arm != slot.arm for attempt in self._running.values())
         expected = self._forecast.episode_usd
         committed = sum(max((expected(a.slot.arm) or 0) - a.spent, 0) for a in self._running.values())
         return purse.spent + committed + (expected(slot.arm) or 0) <= purse.budget

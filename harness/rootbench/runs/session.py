@@ -9,6 +9,7 @@ from rootbench.runs.blocking import block_on
 from rootbench.runs.enrolment import enrol
 from rootbench.runs.episode import Shared
 from rootbench.runs.ledger import Purse
+from rootbench.runs.outsiders import check_unchanged, open_runners
 from rootbench.runs.plan import Plan
 from rootbench.runs.preflight import check_models, inspect_sandbox, load_scenarios, open_backend, open_models
 from rootbench.runs.records import Episode
@@ -32,11 +33,13 @@ class Progress:
 def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
     if plan.stored and not plan.pending:
         return plan.stored
+    check_unchanged(plan.pending_arms)
     check_models(plan)
     backend = open_backend(plan, notify)
     scenarios = load_scenarios(plan)
     offers = block_on(inspect_sandbox(backend, plan, scenarios, notify)) if backend else {}
-    with plan.folder.locked(), _swept(backend):
+    outsiders = open_runners(plan.pending_arms, plan.suite.root, plan.folder.path, notify)
+    with plan.folder.locked(), _swept(backend), outsiders as runners:
         run = enrol(plan, scenarios, backend.name if backend else None, offers)
         _allow_open_files(1024 + 8 * plan.experiment.concurrency)
         wanted, purse = set(plan.slots), run.spent()
@@ -51,7 +54,7 @@ def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress
         async def play() -> None:
             async with open_models(plan) as models:
                 number = len(run.manifest.sessions) - 1
-                shared = Shared(plan.folder, number, backend, plan.arms, models, scenarios, purse, notify)
+                shared = Shared(plan.folder, number, backend, plan.arms, models, runners, scenarios, purse, notify)
                 await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
 
         block_on(play())
