@@ -53,7 +53,7 @@ def log_line(chance):
             f'{at} INFO {service} "GET /api/{other}/{chance.randrange(9999)}" 200 {chance.randrange(900)}ms {trace=}',
             f"{at} WARN {service} retrying call to {other}.shop.svc:8080, attempt {chance.randrange(1, 5)} of 5",
             f"{at} ERROR {service} upstream {other} failed: context deadline exceeded {trace=}",
-            f"{service}-{trace[:9]}-{trace[-5:]}   1/1   Running   {chance.randrange(4)}   10.42.0.{chance.randrange(255)}",
+            f"{service}-{trace[:9]}-{trace[-5:]}   1/1   Running   {chance.randrange(4)}   {chance.randrange(90)}m",
             f"  Normal  Pulled  {chance.randrange(60)}m  kubelet  Container image shop/{service}:1.4 already present",
         ]
     )
@@ -77,8 +77,14 @@ def transcript(chance, slot, turns, lines, shared, answer):
         calls = [{"id": f"call_{turn}", "name": call[0], "arguments": json.dumps(call[1])}]
         usage = {"input": 900, "cache_read": 900 * turn, "output": chance.randrange(40, 400)}
         yield {
-            **{"type": "reply", "seconds": chance.uniform(1, 5), "text": text, "calls": calls, "ending": "complete"},
-            **{"items": [{"content": text, "tool_calls": calls}], "bill": {"usage": usage}, "listed_usd": None},
+            "type": "reply",
+            "seconds": chance.uniform(1, 5),
+            "text": text,
+            "calls": calls,
+            "ending": "complete",
+            "items": [{"content": text, "tool_calls": calls}],
+            "bill": {"usage": usage},
+            "listed_usd": None,
         }
         yield {"type": "tool", **dict(zip(("name", "arguments", "result"), call, strict=True))}
 
@@ -110,9 +116,16 @@ def play(folder, chance, slots, skills, turns):
         yield Episode(
             **slot._asdict(),
             **dict.fromkeys(("session", "denied_commands", "rejected_submissions", "retries"), 0),
-            **{"turns": turns, "tool_calls": turns, "seconds": sum(event.get("seconds", 0) for event in events)},
-            **{"stop_reason": "submitted", "answer": Answer(root_causes=causes), "format_valid": True},
-            **{"invented_specifics": [], "decisive_share": None, "spend": spend_of(events), "wasted": Spend()},
+            turns=turns,
+            tool_calls=turns,
+            seconds=sum(event.get("seconds", 0) for event in events),
+            stop_reason="submitted",
+            answer=Answer(root_causes=causes),
+            format_valid=True,
+            invented_specifics=[],
+            decisive_share=None,
+            spend=spend_of(events),
+            wasted=Spend(),
             transcript=Path(file.name).name,
         )
 
@@ -130,7 +143,10 @@ def generate(path, arms=20, scenarios=59, repeats=3, turns=30):
         for number in range(1, scenarios + 1)
     }
     manifest = Manifest(
-        **{"suite": "made-up", "revision": None, "scoring_version": SCORING_VERSION, "scenarios": pins},
+        suite="made-up",
+        revision=None,
+        scoring_version=SCORING_VERSION,
+        scenarios=pins,
         arms={arm.label: arm for arm, _ in made},
         planned={arm.label: dict.fromkeys(pins, repeats) for arm, _ in made},
         sessions=[Session(started=datetime.now(UTC), version="0", sandbox="bubblewrap", offers={})],

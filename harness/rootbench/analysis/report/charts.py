@@ -4,8 +4,9 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import accumulate, product
+from math import floor, log10
 from xml.etree import ElementTree
 
 import matplotlib.style
@@ -54,7 +55,7 @@ class Chart:
     points: Sequence[Point]
     is_cost: bool
     """Dollars go on a log scale, which has no place for 0, so free arms get a strip of their own beside it."""
-    floor: float | None
+    constant: float
     """The score of the best constant answer."""
 
 
@@ -88,7 +89,8 @@ def _panels(figure: Figure, chart: Chart) -> list[tuple[Axes, list[Point]]]:
         strip = panel(left, edge)
         strip.set(xlim=(0, 1), xticks=[0.5], xticklabels=["free"])
         strip.xaxis.grid(False)
-        panels.append((strip, free))
+        # Side by side, so that equal scores do not hide each other.
+        panels.append((strip, [replace(point, x=(n + 0.5) / len(free)) for n, point in enumerate(free)]))
     if rest:
         axes, values = panel(edge + 16 if free else left, right), [point.x for point in rest]
         axes.set_xlabel(chart.x_label)
@@ -97,7 +99,7 @@ def _panels(figure: Figure, chart: Chart) -> list[tuple[Axes, list[Point]]]:
             axes.set(xscale="log", xlim=(low, high))
             crowded = high / low > 10 ** (axes.bbox.width / 170)
             axes.xaxis.set_major_locator(LogLocator(subs=(1,) if crowded and high / low > 30 else (1, 2, 5)))
-            axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"${x:,.12f}".rstrip("0").rstrip(".")))
+            axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
             axes.xaxis.set_minor_formatter(NullFormatter())
         else:
             axes.set_xlim(0, max(values) * 1.15 + 1)
@@ -106,35 +108,34 @@ def _panels(figure: Figure, chart: Chart) -> list[tuple[Axes, list[Point]]]:
     return panels
 
 
-def _place(point: Point, points: Sequence[Point], axes: Axes) -> float:
-    """Free arms stand side by side, so that equal scores do not hide each other."""
-    in_strip = axes.get_xscale() == "linear" and axes.get_xlim() == (0, 1) and not point.x
-    return (points.index(point) + 0.5) / len(points) if in_strip else point.x
+def _dollar_tick(amount: float, _: int) -> str:
+    """A tick is 1, 2 or 5 times a power of ten."""
+    return f"${amount:,.{0 if amount >= 1 else max(2, -floor(log10(amount * 1.01)))}f}"
 
 
 def _plot(axes: Axes, points: Sequence[Point], chart: Chart) -> None:
-    if chart.floor is not None:
-        axes.axhline(chart.floor, color=_MUTED, linewidth=1, linestyle=(0, (4, 4)))
+    axes.axhline(chart.constant, color=_MUTED, linewidth=1, linestyle=(0, (4, 4)))
     frontier = sorted((point.x, point.score) for point in chart.points if point.on_frontier)
-    if chart.is_cost and frontier and points[0].x:
+    if chart.is_cost and frontier and axes.get_xscale() == "log":
         # Steps, since nothing was measured between two arms: each height is the best that the money buys.
         low, high = axes.get_xlim()
-        xs, scores = [*(max(x, low) for x, _ in frontier), high], [*(score for _, score in frontier), frontier[-1][1]]
+        xs = [*(max(x, low) for x, _ in frontier), high]
+        scores = list(accumulate([*(score for _, score in frontier), 0], max))
         axes.step(xs, scores, where="post", color=_ACCENT, linewidth=1.6, gid="frontier")
         axes.fill_between(xs, -1, scores, step="post", color=_ACCENT, alpha=0.06, linewidth=0)
-    for point in points:
-        x, colour = _place(point, points, axes), _ACCENT if point.on_frontier else _MUTED
+    for point in sorted(points, key=lambda point: point.on_frontier):
+        x, colour = point.x, _ACCENT if point.on_frontier else _MUTED
         axes.plot([x, x], point.interval, color=colour, alpha=0.3, linewidth=1.5, gid=f"range-{point.number}")
         axes.plot(x, point.score, "o", color=colour, mec=_PAPER, markersize=10, zorder=4, gid=f"dot-{point.number}")
 
 
 def _label(figure: Figure, panels: Sequence[tuple[Axes, list[Point]]]) -> None:
     """Each dot gets its number, and its name too where that covers nothing. The frontier chooses first."""
-    dots = [(p, axes, *axes.transData.transform((_place(p, ps, axes), p.score))) for axes, ps in panels for p in ps]
-    taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for _, _, x, y in dots]
-    for point, axes, x, y in sorted(dots, key=lambda dot: (not dot[0].on_frontier, dot[0].number)):
+    dots = [(p, axes, axes.transData.transform((p.x, p.score))) for axes, points in panels for p in points]
+    taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for _, _, (x, y) in dots]
+    for point, axes, (x, y) in sorted(dots, key=lambda dot: (not dot[0].on_frontier, dot[0].number)):
         name = point.name if len(point.name) <= _LONGEST_LABEL else f"{point.name[:20]}…{point.name[-25:]}"
-        spots = []
+        spots: list[tuple[int, int, str, str, Bbox]] = []
         for text, rise, side in product((f"{point.number}  {name}", str(point.number)), (9, 0, -10), ("left", "right")):
             width = sum(1 if ord(letter) > 0x2E00 else 0.56 for letter in text) * _FONT
             box = Bbox.from_bounds(x + 7 if side == "left" else x - 7 - width, y + rise - 6.5, width, 13)

@@ -14,7 +14,7 @@ _UNANSWERED = {
     "refusal": "The model refused",
     "empty_replies": "Its replies were empty",
     "timeout": "It ran out of time",
-    "gave_up": "It stopped",
+    "crashed": "It crashed",
 }
 
 
@@ -39,7 +39,6 @@ def explain(episode: Episode, row: Row, score: Score) -> Json:
         "missed": score.missed,
         "ruled_out": [entry.model_dump() for entry in answer.ruled_out] if answer else [],
         "facts": {name: str(value) for name, value in _facts(row).items() if value},
-        "file": row.transcript,
     }
 
 

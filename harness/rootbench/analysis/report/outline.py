@@ -55,12 +55,17 @@ class Outline:
 
     @property
     def bargain(self) -> tuple[ArmResult, Gap] | None:
-        """The cheapest arm that costs less than the leader and whose paired interval reaches it."""
-        limit = self.leader.figures.cost_usd
+        """The cheapest arm that costs less than the leader on the same scenarios, and whose interval reaches it.
+
+        With few scenarios every interval does, so the arm must also beat the constant answer.
+        """
+        best, constant = self.leader.figures, self.comparison.constant.score
         cheaper = [
             (cost, self.numbers[arm.name], arm, gap)
             for arm, gap in self.against_leader
-            if limit and (cost := arm.figures.cost_usd) is not None and cost < limit and gap.interval.high >= 0
+            if (cost := arm.figures.cost_usd) is not None and cost < (best.cost_usd or 0)
+            if gap.cases == best.scenarios == arm.figures.scenarios
+            if gap.interval.high >= 0 and arm.figures.score > constant
         ]
         return min(cheaper)[2:] if cheaper else None
 
@@ -72,12 +77,12 @@ class Outline:
 
     @cached_property
     def designs(self) -> dict[tuple[str, ...], dict[str, list[ArmResult]]]:
-        """The design matrix: by the values of the varied settings, and then by agent."""
+        """The design matrix: by the values of the varied settings, plainest first, and then by agent."""
         matrix: dict[tuple[str, ...], dict[str, list[ArmResult]]] = {}
-        for arm in self.designed:
+        for arm in sorted(self.designed, key=lambda arm: (len(arm.arm.design.label().split()), arm.arm.design.label())):
             values = tuple(arm.settings[name] for name in self.varied)
             matrix.setdefault(values, {}).setdefault(arm.arm.agent, []).append(arm)
-        return dict(sorted(matrix.items()))
+        return matrix
 
     @property
     def designed(self) -> list[ArmResult]:
@@ -96,12 +101,12 @@ class Outline:
         return max(ceil(10 * abs(end)) for gap in gaps for end in (*gap.interval, 0.1)) / 10
 
     def charts(self) -> list[Chart]:
-        arms, floor = self.comparison.arms, self.comparison.constant.score
+        arms, constant = self.comparison.arms, self.comparison.constant.score
         costs = [self._point(arm, arm.figures.cost_usd) for arm in arms if arm.figures.cost_usd is not None]
         turns = [self._point(arm, arm.figures.turns) for arm in arms]
         return [
-            Chart("cost", "Mean cost of an episode (log scale)", costs, True, floor),
-            Chart("turns", "Mean turns in an episode", turns, False, floor),
+            Chart("cost", "Mean cost of an episode (log scale)", costs, True, constant),
+            Chart("turns", "Mean turns in an episode", turns, False, constant),
         ]
 
     def _point(self, arm: ArmResult, x: float) -> Point:

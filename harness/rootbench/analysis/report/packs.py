@@ -19,7 +19,7 @@ from rootbench.analysis.report.shortening import longest_that_fits, shorten
 from rootbench.analysis.report.transcripts import Step, steps
 from rootbench.errors import RootbenchError
 from rootbench.models.model import Json
-from rootbench.runs.records import Episode, Pin
+from rootbench.runs.records import Episode, Pin, Slot
 from rootbench.runs.results import Row
 
 ROOM = 64_000_000
@@ -52,7 +52,8 @@ def make_packs(comparison: Comparison, censor: Censor) -> list[Pack]:
     played = defaultdict(list)
     for number, arm in enumerate(comparison.arms, start=1):
         for row in arm.rows:
-            played[row.scenario].append(_Played(number, arm, row, episodes[arm.run][row.arm, row.scenario, row.repeat]))
+            episode = episodes[arm.run][Slot(row.arm, row.scenario, row.repeat)]
+            played[row.scenario].append(_Played(number, arm, row, episode))
     calls = {id: sum(each.row.tool_calls + 1 for each in played[id]) for id in comparison.scenarios}
     total = sum(calls.values())
 
@@ -72,22 +73,30 @@ def _pack(scenario: str, pin: Pin, played: Sequence[_Played], room: int, censor:
     texts: dict[str, int] = {}
     quotes: dict[int, dict[str, None]] = defaultdict(dict)
     arms: dict[int, Json] = {}
+    told: set[int] = set()
     unreadable = 0
+
+    def place(text: str) -> int:
+        return texts.setdefault(text, len(texts))
+
     for each in played:
         run = each.arm.run
         if (transcript := _read(each, censor)) is None:
             transcript, unreadable = [Step("notice", "No transcript", "its file is missing or damaged")], unreadable + 1
-        shown = [(kind, *(texts.setdefault(text, len(texts)) for text in parts)) for kind, *parts in transcript]
+        shown = [(step.kind, place(step.title), place(step.body)) for step in transcript]
         cited = dict.fromkeys(_quotes(each.episode))
-        for *_, body in shown:
-            quotes[body] |= cited
+        for kind, _, body in shown:
+            if kind == "told":
+                told.add(body)
+            elif kind == "command":
+                quotes[body] |= cited
         if each.number not in arms:
             key = _censored(describe_key(run.marking(scenario).key), censor)
             arms[each.number] = {"name": censor.host(each.arm.name), "key": key, "episodes": []}
         explained = _censored(explain(each.episode, each.row, run.score(each.episode)), censor)
         arms[each.number]["episodes"].append({**explained, "steps": shown})
     most = longest_that_fits([len(text) for text in texts], room)
-    kept = [shorten(text, most, quotes.get(number, ())) for text, number in texts.items()]
+    kept = [text if n in told else shorten(text, most, quotes.get(n, ())) for text, n in texts.items()]
     content = json.dumps({"about": censor.host(about(pin)), "arms": arms, "texts": kept}, separators=(",", ":"))
     data = base64.b64encode(zlib.compress(content.encode(), 5)).decode()
     return Pack(scenario, data, sum(isinstance(text, list) for text in kept), unreadable)

@@ -11,9 +11,10 @@ from rootbench.runs.results import Run
 
 _HIDDEN_KEY = "[API key]"
 _SHORTEST_KEY = 8
+_KEY_VARIABLES = ("_API_KEY", "_TOKEN", "_SECRET", "_ACCESS_KEY")
 _KEY_SHAPE = re.compile(r"sk-(?<![\w-]sk-)[\w*-]{20,}")
 # The folders of an absolute path, but not those of a URL or of an entity's name.
-_FOLDERS = re.compile(r"/(?<![\w.~:…-]/)(?<!://)(?:[\w.@+~-]++/)++")
+_FOLDERS = re.compile(r"/(?<![\w.~…-]/)(?<!://)(?:[\w.@+~-]++/)++")
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,13 +25,14 @@ class Censor:
 
     @classmethod
     def of(cls, runs: Iterable[Run]) -> "Censor":
-        variables = {name for name in os.environ if name.endswith("_API_KEY")}
+        variables = {name for name in os.environ if name.endswith(_KEY_VARIABLES)}
         places = {Path.cwd(): ".", Path.home(): "~", locations.cache(): "…/cache", locations.PACKAGE: "…/rootbench"}
+        stored: set[Path] = set()
         for run in runs:
             variables |= {arm.model.api_key_env for arm in run.arms.values() if arm.model and arm.model.api_key_env}
             suite = Path(run.manifest.suite)
-            for path in (run.path.absolute(), run.path.resolve(), *[suite] * suite.is_absolute()):
-                places[path] = path.name
+            stored |= {run.path.absolute(), run.path.resolve(), *[suite] * suite.is_absolute()}
+        places |= {path: _own_name(path, stored) for path in stored}
         keys = {key for name in variables if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY}
         # A folder at the top, such as /app, tells nothing of the host, and a cluster's logs may well have their own.
         paths = sorted((path for path in places if len(path.parts) > 2), key=lambda path: -len(str(path)))
@@ -49,3 +51,9 @@ class Censor:
     def host(self, text: str) -> str:
         """For what arose on the host, such as a label or a provider's error. No absolute path keeps its folders."""
         return _FOLDERS.sub("…/", _KEY_SHAPE.sub(_HIDDEN_KEY, self.evidence(text)))
+
+
+def _own_name(path: Path, among: set[Path]) -> str:
+    """Its last part, with a number if another folder ends alike."""
+    namesakes = sorted({other.resolve() for other in among if other.name == path.name})
+    return path.name if len(namesakes) == 1 else f"{path.name}#{namesakes.index(path.resolve()) + 1}"

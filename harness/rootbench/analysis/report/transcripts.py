@@ -9,7 +9,7 @@ from rootbench.models.model import Json
 
 
 class Step(NamedTuple):
-    kind: Literal["told", "reply", "reasoning", "command", "call", "notice"]
+    kind: Literal["told", "aside", "reply", "reasoning", "command", "call", "notice"]
     title: str
     body: str
 
@@ -19,6 +19,9 @@ def steps(events: Iterable[Json], censor: Censor) -> Iterator[Step]:
     for event in events:
         if event["type"] == "setback":
             yield Step("notice", "A request failed", censor.host(event["reason"]))
+        elif event["type"] == "message" and event["role"] not in ("system", "user"):
+            # Notes, and what an outside agent printed: a traceback is full of the host's paths.
+            yield Step("aside", event["role"], censor.host(event["text"]))
         else:
             yield from (Step(kind, censor.evidence(title), censor.evidence(body)) for kind, title, body in _of(event))
 

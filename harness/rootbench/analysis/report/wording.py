@@ -1,6 +1,14 @@
+"""Figures as the page writes them."""
+
+from math import floor, log10
+
+
 def dollars(amount: float | None) -> str:
-    return "unknown" if amount is None else f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
+    """A small amount keeps two digits, so that it does not read as free."""
+    if amount is None:
+        return "unknown"
+    return f"${amount:,.{2 if amount >= 1 or not amount else max(4, 1 - floor(log10(amount)))}f}"
 
 
-def percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
+def percent(share: float) -> str:
+    return f"{share:.1%}"

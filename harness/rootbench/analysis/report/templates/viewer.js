@@ -3,15 +3,20 @@
 
 const viewer = document.getElementById("viewer");
 const grid = document.getElementById("grid");
-const ROLES = { cause: "root cause", victim: "victim", decoy: "decoy", injector: "injector" };
+const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const VERDICTS = { true: "right", false: "wrong", repeat: "repeat" };
 let unpacked = { scenario: null, pack: null };
+
+// Control characters would be invisible, or would reorder the text around them.
+function spelt(text) {
+  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
 
 function make(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes);
-  for (const child of children.flat(2)) if (child) element.append(child);
+  for (const child of children.flat(2)) if (child) element.append(child instanceof Node ? child : spelt(child));
   return element;
 }
 
@@ -33,15 +38,20 @@ function folded(summary, text, open = false) {
 
 function transcript(episode, texts) {
   let turn = 0;
+  let begun = false;
   const shapes = {
-    told: (title, text) => folded(title === "note" ? "Note" : `Told (${title})`, text, turn > 0 || title === "note"),
+    told: (role, text) => folded(role === "system" ? "System prompt" : begun ? "Told" : "Task", text, begun),
+    aside: (role, text) => folded(role === "note" ? "Note" : `The agent's ${role}`, text, role === "note"),
     reply: (title, text) => [make("h4", `Turn ${++turn} `, make("small", title)), text && make("p", pieces(text))],
     reasoning: (title, text) => folded("Reasoning", text),
     command: (title, text) => [make("pre.typed", pieces(title)), make("pre", text ? pieces(text) : "(no output)")],
     notice: (title, text) => make("p", make("b", `${title}: `), pieces(text)),
   };
   shapes.call = shapes.command;
-  return episode.steps.map(([kind, title, text]) => make(`div.step.${kind}`, shapes[kind](texts[title], texts[text])));
+  return episode.steps.map(([kind, title, text]) => {
+    begun ||= kind !== "told";
+    return make(`div.step.${kind}`, shapes[kind](texts[title], texts[text]));
+  });
 }
 
 function entry(tag, tone, name, ...notes) {
@@ -54,7 +64,7 @@ function claim({ reasoning, evidence }) {
 
 function verdicts(episode) {
   const named = episode.named.map(({ name, verdict, why, ...rest }) =>
-    entry(VERDICTS[verdict], VERDICTS[verdict], name, make("p.muted", why), claim(rest)),
+    entry(VERDICTS[verdict], VERDICTS[verdict], name, make("p.muted", `Scorer: ${why}`), claim(rest)),
   );
   const missed = episode.missed.map((name) => entry("missed", "wrong", name));
   const ruledOut = episode.ruled_out.map((item) => entry("ruled out", "plain", item.name, claim(item)));
@@ -63,7 +73,7 @@ function verdicts(episode) {
 
 function key(groups) {
   const items = groups.map(({ role, name, accepts }) =>
-    entry(ROLES[role], role === "cause" ? "right" : "plain", name, accepts && make("p.muted", `Matches ${accepts}`)),
+    entry(role, role === "cause" ? "right" : "plain", name, accepts && make("p.muted", `Matches ${accepts}`)),
   );
   return make("ul.entries", items);
 }
@@ -79,7 +89,7 @@ function render(pack, scenario, number, index) {
   const arm = pack.arms[number];
   const episode = arm?.episodes[index - 1];
   if (!episode) return false;
-  const choice = make("select", Object.entries(pack.arms).map(([n, { name }]) => new Option(`${n}  ${name}`, n)));
+  const choice = make("select", Object.entries(pack.arms).map(([n, { name }]) => new Option(`${n}. ${name}`, n)));
   choice.value = number;
   choice.setAttribute("aria-label", "Arm");
   choice.onchange = () => link("", scenario, choice.value, 1).click();
@@ -107,7 +117,6 @@ function render(pack, scenario, number, index) {
       make("h3", "Transcript"),
       shortened && make("p.shortened", "Long texts are shortened where marked. The agent saw them whole."),
       transcript(episode, pack.texts),
-      make("p.muted.file", `Stored in the run as transcripts/${episode.file}`),
     ),
   );
   return true;

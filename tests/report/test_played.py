@@ -1,0 +1,80 @@
+"""Reports on runs that were really played, against the scripted provider."""
+
+import base64
+import re
+import zlib
+
+from playwright.sync_api import expect
+
+from rootbench import api
+from tests.support.product import CAUSE, rootbench
+from tests.support.provider import Raw, Say, in_order, in_turn, shell, submit
+
+MARKUP = '</script></title><img src=x onerror="window.ran=1"><b class=planted>$\\frac{a}{$ {{7*7}} &amp;<!--'
+KEY = "key-0123456789abcdef"
+
+
+def everything_in(report):
+    html = report.read_text()
+    packs = re.findall(r'data-scenario="[^"]*">([^<]*)<', html)
+    assert packs
+    return "\n".join([html, *(zlib.decompress(base64.b64decode(pack)).decode() for pack in packs)])
+
+
+def test_markup_stays_text(play, visit, tmp_path):
+    answer = {"root_causes": [{"name": MARKUP, "reasoning": MARKUP, "evidence": MARKUP}, {"name": CAUSE}]}
+    printing = shell(f"printf '%s\\033[2J' '{MARKUP}'", text=MARKUP, reasoning=MARKUP)
+    model = {"name": "compatible/local", "label": MARKUP, "price": "1,1,1"}
+    run = play(in_turn(printing, Say([("submit", answer)])), model=[model], agent="rules")
+    rootbench("report", run.path, "--out", out := tmp_path / "report.html")
+
+    page = visit(out)
+    page.locator("#grid td a").first.click()
+    for place in (".reply p", ".reasoning pre", ".command .typed", "aside code", "aside blockquote", "option"):
+        expect(page.locator(f"#viewer {place}").first).to_contain_text(MARKUP)
+    expect(page.locator("#viewer .command pre").last).to_have_text(MARKUP + "\\u001b[2J")
+    for place in ("#summary .arm", "#leaderboard .arm", "#cost .dot[data-arm='1'] title", "#grid .name"):
+        assert MARKUP in page.locator(place).first.text_content()
+    assert MARKUP[:20] in page.locator("#cost .wide .label[data-arm='1'] text").text_content()
+    expect(page.locator("img, .planted")).to_have_count(0)
+    assert page.evaluate("window.ran") is None
+
+
+def test_free_unknown_and_unfinished_arms_are_told_apart(play, visit, tmp_path):
+    models = [{"name": "compatible/paid", "price": "1,1,1"}, "compatible/unpriced"]
+    run = play(in_turn(submit(CAUSE)), model=models, agent="rules", scenario="incident-[12]")
+    finished = [episode for episode in run.episodes if episode.slot != ("compatible/paid", "incident-2", 1)]
+    (run.path / "episodes.jsonl").write_text("".join(episode.model_dump_json() + "\n" for episode in finished))
+    out = api.report(run.path, out=tmp_path / "report.html")
+
+    page = visit(out)
+    for caveat in ("is incomplete", "different scenarios", "cost of compatible/unpriced is unknown"):
+        expect(page.locator("#caveats")).to_contain_text(caveat)
+    rows = page.locator("#leaderboard table").first.locator("tbody tr")
+    expect(rows.filter(has_text="compatible/paid")).to_contain_text("1 pending")
+    expect(rows.filter(has_text="unpriced").locator("[data-label^=Per]")).to_have_text(["unknown", "unknown"])
+    drawn = page.locator("#cost .wide .dot title").all_text_contents()
+    assert [title.split(":")[0] for title in drawn] == ["rules", "compatible/paid"]
+    expect(page.locator("#cost .wide")).to_contain_text("free")
+    expect(page.locator("#cost figcaption")).to_contain_text("The cost is unknown for compatible/unpriced.")
+    expect(page.locator("#turns .wide .dot")).to_have_count(3)
+    expect(page.locator("#grid td:empty")).to_have_count(1)
+
+
+def test_no_key_and_no_host_path_gets_out(play, tmp_path, monkeypatch, quick_retries):
+    monkeypatch.setenv("OUR_CREDENTIAL", KEY)
+    model = {
+        "name": "compatible//home/someone/models/m.gguf",
+        "api_key_env": "OUR_CREDENTIAL",
+        "extra": {"user": "u-77"},
+    }
+    failure = Raw(500, {"error": {"message": f"no /home/someone/models/m.gguf for sk-{'x' * 30}"}})
+    reply = shell("echo /var/log/ads/app.log", text=f"{KEY} in {tmp_path}/suite")
+    script = in_order(failure, reply, submit(CAUSE))
+    runs = [play(script, model=[model], out=tmp_path / folder / "run").path for folder in "ab"]
+
+    text = everything_in(api.report(*runs, out=tmp_path / "report.html"))
+    for private in (KEY, "sk-xxx", str(tmp_path.parent), "someone", "127.0.0.1", "u-77"):
+        assert private not in text
+    for kept in ("[API key] in suite", "A request failed", "/var/log/ads/app.log", "run#1:", "run#2:", "m.gguf"):
+        assert kept in text
