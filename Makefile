@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH):/usr/sbin
 
 SANDBOX := bubblewrap python3 gawk jq ripgrep bsdextrautils file
-TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas
+TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas chromium
 
 .PHONY: install demo test lint benchmark test-tools
 
@@ -14,7 +14,9 @@ install: .venv/installed .venv/bin/kubectl
 demo: install
 	rm -rf runs/demo
 	"$(BIN)/rootbench" run --agent oracle --agent rules --agent alerting --agent last-change \
-		--repeats 1 --sandbox bubblewrap --out runs/demo
+		--repeats 1 --sandbox bubblewrap --out runs/demo >/dev/null
+	"$(BIN)/rootbench" compare runs/demo
+	"$(BIN)/rootbench" report runs/demo --out runs/demo/report.html
 
 test: lint test-tools
 	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 2 --dist loadfile

@@ -40,7 +40,7 @@ def plan(experiment: str | Path | None = None, *, notify: Notify = to_stderr, **
     if planned.experiment.baseline:
         from rootbench.analysis.swap import check_baseline
 
-        check_baseline(planned.experiment.baseline, planned)
+        check_baseline(planned.experiment.baseline, planned, notify)
     return planned
 
 

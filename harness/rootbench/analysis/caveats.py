@@ -53,7 +53,8 @@ def _scenarios(entrants: Sequence[Entrant]) -> Iterator[str]:
         gaps = "; ".join(f"{_some(names)}: no {_some(ids)}" for ids, names in lacking.items())
         yield (
             f"The arms ran different scenarios, so their means do not compare ({gaps}). "
-            "A difference between two arms uses only the scenarios that they share."
+            "A difference between two arms uses only the scenarios that they share, and the frontier those that "
+            "all its contenders do."
         )
     if changed := [id for id, fingerprints in versions.items() if len(fingerprints) > 1]:
         yield (
@@ -75,12 +76,12 @@ def _versions(runs: Sequence[Run]) -> Iterator[str]:
 
 
 def _programs(entrants: Sequence[Entrant]) -> Iterator[str]:
-    """One whitelist offers other programs, or holds less firmly, on another machine or back end."""
+    """One whitelist offers other programs on another machine or back end."""
     offered: dict[str, dict[str, set[frozenset[str]]]] = defaultdict(lambda: defaultdict(set))
     for entrant in (entrant for entrant in entrants if entrant.arm.runs_commands):
         whitelist, run = entrant.arm.design.whitelist, entrant.run
-        for number in {episode.session for episode in run.episodes if episode.arm == entrant.arm.label}:
-            if offer := run.manifest.sessions[number].offers.get(whitelist):
+        for session in entrant.sessions():
+            if offer := session.offers.get(whitelist):
                 offered[whitelist][str(run.path)].add(frozenset(offer.programs))
     for whitelist, by_run in offered.items():
         everything = frozenset[str]().union(*(programs for sets in by_run.values() for programs in sets))

@@ -10,6 +10,7 @@ from rootbench.analysis.caveats import caveats_of
 from rootbench.analysis.constant import ConstantAnswer, Constants
 from rootbench.analysis.effects import Effect, design_effects, design_settings
 from rootbench.analysis.figures import Figures, figures_of
+from rootbench.analysis.frontier import frontier
 from rootbench.analysis.intervals import mean
 from rootbench.analysis.paired import Gap, differences, paired_tests
 from rootbench.analysis.sources import Case, Entrant, View, open_entrants
@@ -138,17 +139,15 @@ def _pairs(groups: Sequence[Sequence[Entrant]]) -> list[list[Pair]]:
 
 def _frontier(entrants: Sequence[Entrant]) -> list[str]:
     """The oracle is nobody's choice, and at full marks for nothing it would be the whole frontier."""
-    costs = {entrant: entrant.costs for entrant in entrants if entrant.costs and not entrant.reads_the_key}
-
-    def beats(a: Entrant, b: Entrant) -> bool:
-        if not b.scores.keys() <= a.scores.keys():
-            return False
-        gains = [differences(a.scores, b.scores), differences(costs[b], costs[a])]
-        means = [round(mean(list(gain.values())), 12) for gain in gains]
-        return min(means) >= 0 and max(means) > 0
-
-    unbeaten = [b for b in costs if not any(beats(a, b) for a in costs)]
-    return [entrant.name for entrant in sorted(unbeaten, key=lambda entrant: mean(list(costs[entrant].values())))]
+    priced = {entrant: entrant.costs for entrant in entrants if entrant.costs and not entrant.reads_the_key}
+    shared = [case for case in next(iter(priced.values()), ()) if all(case in costs for costs in priced.values())]
+    if not shared:
+        return []
+    points = {
+        entrant.name: (mean([entrant.scores[case] for case in shared]), mean([costs[case] for case in shared]))
+        for entrant, costs in priced.items()
+    }
+    return frontier(points)
 
 
 def _breakdowns(

@@ -73,7 +73,7 @@ def _changes(entrants: Mapping[Entrant, dict[str, Hashable]], name: str) -> Iter
 def _agent(entrant: Entrant) -> Hashable:
     if model := entrant.arm.model:
         return model.name, urlsplit(model.base_url or "").hostname, json.dumps(model.extra, sort_keys=True), model.label
-    return entrant.arm.agent
+    return entrant.arm.agent, entrant.arm.origin and entrant.arm.origin.digest
 
 
 def _traits(entrant: Entrant) -> dict[str, Hashable]:

@@ -1,7 +1,7 @@
 """Open stored runs for analysis: rescored, repriced and narrowed to some scenarios, with nothing written."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -11,8 +11,8 @@ from typing import NamedTuple
 from rootbench.errors import RootbenchError, UsageError
 from rootbench.models.spec import Price
 from rootbench.runs.arms import Arm, apply_prices
-from rootbench.runs.casting import CONSTANT, ORACLE
-from rootbench.runs.records import Episode
+from rootbench.runs.casting import ORACLE
+from rootbench.runs.records import Episode, Session
 from rootbench.runs.results import Row, Run, scenario_means
 from rootbench.scoring.precision import Score
 from rootbench.suites.suite import Marking, Suite
@@ -61,11 +61,11 @@ class Entrant:
     @property
     def outside(self) -> bool:
         """Whether it is the user's own program, whose turns are tool calls."""
-        return self.arm.model is None and ":" in self.arm.agent and not self.arm.agent.startswith(CONSTANT)
+        return self.arm.is_outside
 
     @property
     def keys_exposed(self) -> bool:
-        return any(getattr(row, "keys_hidden", None) is False for row in self.rows)
+        return any(row.keys_hidden is False for row in self.rows)
 
     @cached_property
     def scores(self) -> dict[Case, float]:
@@ -80,6 +80,12 @@ class Entrant:
         """None if any episode's cost is unknown."""
         known = [row.cost_usd for row in self.rows if row.cost_usd is not None]
         return self.by_case(known) if len(known) == len(self.rows) else None
+
+    def sessions(self) -> list[Session]:
+        """Those that played its episodes."""
+        label = self.arm.label
+        numbers = {e.session for e in self.run.episodes if e.arm == label and e.scenario in self.planned}
+        return [self.run.manifest.sessions[number] for number in sorted(numbers)]
 
     def case(self, scenario: str) -> Case:
         return Case(scenario, self.run.manifest.scenarios[scenario].fingerprint)
@@ -99,6 +105,7 @@ class _Viewed(Run):
         super().__init__(path)
         self._view = view
         self._keys: dict[str, Marking] = {}
+        self._scores: dict[Hashable, Score] = {}
 
     def rekey(self, suite: Suite) -> None:
         ids = list(dict.fromkeys(episode.scenario for episode in self.episodes))
@@ -111,14 +118,22 @@ class _Viewed(Run):
         return self._keys.get(scenario) or super().marking(scenario)
 
     def score(self, episode: Episode, errata: bool = True) -> Score:
-        return super().score(episode, errata and self._view.errata)
+        """Most answers to a scenario are among a few, so each is matched once."""
+        answer = episode.answer
+        alike = (episode.scenario, errata, answer and (answer.status, *answer.names))
+        if alike not in self._scores:
+            self._scores[alike] = super().score(episode, errata and self._view.errata)
+        return self._scores[alike]
 
 
 def open_entrants(paths: Sequence[str | Path], view: View) -> list[Entrant]:
     """Every arm that was planned on a chosen scenario. A run that is named twice counts once."""
     if not paths:
         raise UsageError("give at least one run")
-    runs = [_Viewed(path, view) for path in {Path(path).resolve(): Path(path) for path in paths}.values()]
+    distinct: dict[Path, Path] = {}
+    for path in map(Path, paths):
+        distinct.setdefault(path.resolve(), path)
+    runs = [_Viewed(path, view) for path in distinct.values()]
     priced = iter(apply_prices([arm for run in runs for arm in run.arms.values()], view.prices))
     labels = Counter(label for run in runs for label in run.arms)
     entrants = []

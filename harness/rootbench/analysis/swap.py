@@ -1,6 +1,7 @@
 """Whether a stored arm should take the place of another, and the scorecard that the verdict belongs to."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -59,7 +60,7 @@ def swap_scorecard(
     return _scorecard(old, new, view, tolerance, by)
 
 
-def check_baseline(baseline: str, plan: Plan) -> None:
+def check_baseline(baseline: str, plan: Plan, notify: Callable[[str], None]) -> None:
     """Refuse, before anything is spent, a baseline that could give no verdict."""
     path, label = _locate(baseline)
     old = _pick(open_entrants([path], View()), path, label)
@@ -69,6 +70,11 @@ def check_baseline(baseline: str, plan: Plan) -> None:
         raise UsageError(f"this run adds arms to the baseline's, so name the incumbent: {path}:{old.arm.label}")
     if _same(path, plan.folder.path) and set(plan.arms) == {old.arm.label}:
         raise UsageError(f"the baseline {baseline} is the only arm of this run")
+    if (revision := old.run.manifest.revision) != plan.suite.revision:
+        notify(
+            f"The baseline was run on suite version {revision or 'unknown'}, and this is "
+            f"{plan.suite.revision or 'unknown'}. The verdict will rest on the scenarios that have not changed."
+        )
 
 
 def against_baseline(baseline: str, plan: Plan) -> list[Scorecard]:
@@ -98,7 +104,7 @@ def _locate(text: str | Path) -> tuple[Path, str | None]:
     """Paths and labels may both hold colons, so the run is the longest beginning that is one."""
     parts = str(text).split(":")
     for end in range(len(parts), 0, -1):
-        if len(parts[0]) and _is_run(path := Path(":".join(parts[:end]))):
+        if parts[0] and _is_run(path := Path(":".join(parts[:end]))):
             return path, ":".join(parts[end:]) or None
     raise RootbenchError(f"{text} is not a run, or RUN:ARM")
 
@@ -138,18 +144,17 @@ def _errors(entrant: Entrant) -> list[str]:
         "retried request{s}": sum(row.retries for row in entrant.rows),
         "failed request{s} in abandoned attempts": failed,
         "unfinished episode{s}": entrant.pending,
-        **{f"episode{{s}} that ended in {ending}": count for ending, count in endings.items()},
+        **{f"episode{{s}} that ended as {ending}": count for ending, count in endings.items()},
     }
     return [f"{count} {what.format(s='s' * (count > 1))}" for what, count in counts.items() if count]
 
 
 def _side(entrant: Entrant, errors: list[str]) -> Side:
     run, arm, model = entrant.run, entrant.arm, entrant.arm.model
-    numbers = {e.session for e in run.episodes if e.arm == arm.label and e.scenario in entrant.planned}
     return Side(
         arm=arm.label,
         run=str(run.path),
-        dates=sorted({run.manifest.sessions[number].started.date().isoformat() for number in numbers}),
+        dates=sorted({session.started.date().isoformat() for session in entrant.sessions()}),
         protocol=_PROTOCOLS[model.provider] if model else "outside agent" if entrant.outside else None,
         host=urlsplit(model.base_url).hostname if model and model.base_url else None,
         reasoning_effort=arm.design.reasoning_effort,

@@ -33,7 +33,7 @@ def scorecard_blocks(card: Scorecard) -> Iterator[Block]:
     yield Heading(f"Verdict: {'swap' if verdict.swap else 'keep'}")
     yield f"Because {verdict.reason}."
     yield (
-        f"Candidate less incumbent: {gap.difference * 100:+.1f} points, 95% interval {_points(gap.interval)}, "
+        f"Candidate less incumbent: {gap.difference * 100:+z.1f} points, 95% interval {_points(gap.interval)}, "
         f"paired on {gap.cases} scenario{'s' * (gap.cases > 1)}."
     )
     if not verdict.conclusive:
@@ -156,7 +156,7 @@ def _facts(side: Side) -> dict[str, str]:
 
 def _gap(gap: Gap) -> list[object]:
     p = "<0.001" if gap.corrected_p < 0.001 else f"{gap.corrected_p:.3f}"
-    return [f"{gap.difference * 100:+.1f}", _points(gap.interval), gap.cases, p, _EVIDENCE[gap.strength]]
+    return [f"{gap.difference * 100:+z.1f}", _points(gap.interval), gap.cases, p, _EVIDENCE[gap.strength]]
 
 
 def _points(interval: Interval) -> str:
@@ -176,4 +176,4 @@ def _amount(value: float | None, interval: Interval | None) -> str:
 
 
 def _seconds(seconds: float) -> str:
-    return f"{seconds:,.1f} s" if seconds >= 10 else f"{seconds:.2f} s"
+    return f"{seconds:,.1f} s" if seconds >= 10 else f"{seconds:.{2 if seconds >= 1 else 3}f} s"
