@@ -13,7 +13,7 @@ from rootbench.cli.printing import Block, Heading, Table, dollars, percent
 
 _MOST_PAIRS = 28
 _MOST_COLUMNS = 5
-_GAP = [">points", ">95% interval", ">scenarios", ">corrected p", "evidence"]
+_GAP = [">points", ">95% interval", ">n", ">Holm p", "evidence"]
 _EVIDENCE = {"strong": "strong", "suggestive": "suggestive", "none": "cannot tell"}
 
 
@@ -22,6 +22,7 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     yield from _scores(comparison)
     yield from _costs(comparison)
     yield from _work(comparison.arms)
+    yield from _failures(comparison.arms)
     yield from _pairs(comparison)
     yield from _effects(comparison)
     for by, parts in groupby(comparison.breakdowns, lambda part: part.by):
@@ -54,12 +55,11 @@ def _scores(comparison: Comparison) -> Iterator[Block]:
             arm.name + " (keys not hidden)" * arm.keys_exposed,
             *(percent(f.score), f"{f.score_interval.low:.1%} to {f.score_interval.high:.1%}", percent(f.solved)),
             *(f.scenarios, f"{f.episodes}/{f.episodes + arm.pending}"),
-            ", ".join(f"{kind} {count}" for kind, count in f.losses.items()) or "-",
         ]
         for arm in comparison.arms
         for f in [arm.figures]
     ]
-    yield Table(["arm", ">score", ">95% interval", ">solved", ">scenarios", ">episodes", "lost by"], rows)
+    yield Table(["arm", ">score", ">95% interval", ">solved", ">scenarios", ">episodes"], rows)
     constant = comparison.constant
     yield f"The best constant answer, {' with '.join(constant.entities)}, scores {percent(constant.score)}."
 
@@ -83,18 +83,25 @@ def _costs(comparison: Comparison) -> Iterator[Block]:
 
 
 def _work(arms: Sequence[ArmResult]) -> Iterator[Block]:
-    yield Heading("Work in an episode, and failures in all")
+    yield Heading("Work in an episode")
     rows = [
         [
             *(arm.name, f"{f.turns:.1f}", f"{f.tool_calls:.1f}"),
             f"{sum(f.tokens.values()):,.0f}" if f.tokens else "unknown",
-            *(_seconds(f.p50_seconds), _seconds(f.p95_seconds), f.format_failures, f.denied_commands, f.retries),
+            *(_seconds(f.p50_seconds), _seconds(f.p95_seconds)),
         ]
         for arm in arms
         for f in [arm.figures]
     ]
-    counts = [">format failures", ">refused commands", ">retries"]
-    yield Table(["arm", ">turns", ">tool calls", ">tokens", ">p50", ">p95", *counts], rows)
+    yield Table(["arm", ">turns", ">tool calls", ">tokens", ">p50", ">p95"], rows)
+
+
+def _failures(arms: Sequence[ArmResult]) -> Iterator[Block]:
+    yield Heading("Failures, in all episodes")
+    rows = [[arm.name, f.format_failures, f.denied_commands, f.retries] for arm in arms for f in [arm.figures]]
+    yield Table(["arm", ">format failures", ">refused commands", ">retries"], rows)
+    losses = [[arm.name, ", ".join(f"{kind} {n}" for kind, n in arm.figures.losses.items()) or "-"] for arm in arms]
+    yield Table(["arm", "lost by"], losses)
 
 
 def _pairs(comparison: Comparison) -> Iterator[Block]:
@@ -107,8 +114,8 @@ def _pairs(comparison: Comparison) -> Iterator[Block]:
     yield Table(["a", "less b", *_GAP], [[pair.a, pair.b, *_gap(pair.gap)] for pair in shown])
     counts = Counter(pair.gap.strength for pair in pairs)
     yield (
-        f"Pairs: {len(pairs)}. Strong, which holds after correcting for that many: {counts['strong']}. "
-        f"Suggestive, which holds only without: {counts['suggestive']}."
+        f"Strong: {counts['strong']} of {len(pairs)}. Suggestive, which holds only before correcting for the number "
+        f"of pairs: {counts['suggestive']}. n is the scenarios that both arms finished."
     )
     if len(shown) < len(pairs):
         yield "Each arm is shown against the best and the next. --format json has every pair."
