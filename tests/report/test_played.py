@@ -78,3 +78,12 @@ def test_no_key_and_no_host_path_gets_out(play, tmp_path, monkeypatch, quick_ret
         assert private not in text
     for kept in ("[API key] in suite", "A request failed", "/var/log/ads/app.log", "run#1:", "run#2:", "m.gguf"):
         assert kept in text
+
+
+def test_one_episode_with_no_answer_and_no_price_makes_a_page(play, visit, tmp_path):
+    run = play(in_turn(shell("ls")), max_turns=1)
+    page = visit(api.report(run.path, out=tmp_path / "report.html"))
+    expect(page.locator("#summary")).to_contain_text("Its cost is unknown.")
+    expect(page.locator("#cost svg, #differences")).to_have_count(0)
+    page.locator("#grid td a").click()
+    expect(page.locator("#viewer .why")).to_contain_text("ran out of turns")

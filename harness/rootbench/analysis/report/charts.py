@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, product
 from math import floor, log10
@@ -20,6 +20,7 @@ _INK, _MUTED, _RULE, _ACCENT, _PAPER = "#010101", "#020202", "#030303", "#040404
 _VARIABLES = {_INK: "ink", _MUTED: "muted", _RULE: "rule", _ACCENT: "accent", _PAPER: "card"}
 _FONT = 12
 _LONGEST_LABEL = 46
+_WIDTH_FOR_A_NAME = 75
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "rootbench",
@@ -84,7 +85,7 @@ def _panels(figure: Figure, chart: Chart) -> list[tuple[Axes, list[Point]]]:
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0) if start == left else NullFormatter())
         return axes
 
-    panels, edge = [], left + width * 0.17 if rest else right
+    panels, edge = [], left + min(width * 0.25, 50 + 22 * len(free)) if rest else right
     if free:
         strip = panel(left, edge)
         strip.set(xlim=(0, 1), xticks=[0.5], xticklabels=["free"])
@@ -133,19 +134,29 @@ def _label(figure: Figure, panels: Sequence[tuple[Axes, list[Point]]]) -> None:
     """Each dot gets its number, and its name too where that covers nothing. The frontier chooses first."""
     dots = [(p, axes, axes.transData.transform((p.x, p.score))) for axes, points in panels for p in points]
     taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for _, _, (x, y) in dots]
+    crowded = len(dots) > figure.bbox.width / _WIDTH_FOR_A_NAME
     for point, axes, (x, y) in sorted(dots, key=lambda dot: (not dot[0].on_frontier, dot[0].number)):
-        name = point.name if len(point.name) <= _LONGEST_LABEL else f"{point.name[:20]}…{point.name[-25:]}"
-        spots: list[tuple[int, int, str, str, Bbox]] = []
-        for text, rise, side in product((f"{point.number}  {name}", str(point.number)), (9, 0, -10), ("left", "right")):
-            width = sum(1 if ord(letter) > 0x2E00 else 0.56 for letter in text) * _FONT
-            box = Bbox.from_bounds(x + 7 if side == "left" else x - 7 - width, y + rise - 6.5, width, 13)
-            outside = box.x0 < axes.bbox.x0 - 8 or box.x1 > axes.bbox.x1 + 14
-            spots.append((100 * outside + box.count_overlaps(taken), len(spots), text, side, box))
-        _, _, text, side, box = min(spots)
+        spots = list(_spots(point, x, y, with_name=point.on_frontier or not crowded))
+        # A name must cover nothing. A number goes where it covers least.
+        costs = [
+            (100 * (box.x0 < axes.bbox.x0 - 8 or box.x1 > axes.bbox.x1 + 14) + box.count_overlaps(taken))
+            * (1 if text.isdigit() else 1000)
+            for text, _, box in spots
+        ]
+        text, side, box = spots[costs.index(min(costs))]
         taken.append(box)
         at = figure.transFigure.inverted().transform((box.x0 if side == "left" else box.x1, box.y0 + 2.5))
         colour = _INK if point.on_frontier else _MUTED
         figure.text(at[0], at[1], text, ha=side, color=colour, gid=f"label-{point.number}")
+
+
+def _spots(point: Point, x: float, y: float, with_name: bool) -> Iterator[tuple[str, str, Bbox]]:
+    """The labels that a dot could have, best first: the text, its alignment and what it would cover."""
+    name = point.name if len(point.name) <= _LONGEST_LABEL else f"{point.name[:20]}…{point.name[-25:]}"
+    for words, rise, side in product([name] * with_name + [""], (9, 0, -10), ("left", "right")):
+        text = (f"{point.number}  {words}" if side == "left" else f"{words}  {point.number}").strip()
+        width = sum(1 if ord(letter) > 0x2E00 else 0.56 for letter in text) * _FONT
+        yield text, side, Bbox.from_bounds(x + 7 if side == "left" else x - 7 - width, y + rise - 6.5, width, 13)
 
 
 def _for_page(svg: bytes, chart: Chart, prefix: str) -> Markup:

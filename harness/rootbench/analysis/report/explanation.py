@@ -70,10 +70,12 @@ def _why(episode: Episode, score: Score) -> str:
 def _facts(row: Row) -> dict[str, object]:
     tokens_in = row.input_tokens + row.cache_read_tokens + row.cache_write_tokens
     return {
-        "Turns, tool calls": f"{row.turns}, {row.tool_calls}",
+        "Turns": str(row.turns),
+        "Tool calls": str(row.tool_calls),
         "Cost": dollars(row.cost_usd),
         "Time": f"{row.seconds:.1f} s",
-        "Tokens in, out": (tokens_in or row.output_tokens) and f"{tokens_in:,}, {row.output_tokens:,}",
+        "Tokens in": tokens_in and f"{tokens_in:,}",
+        "Tokens out": row.output_tokens and f"{row.output_tokens:,}",
         "Stop reason": row.stop_reason.replace("_", " "),
         "Lost by": ", ".join(row.losses).replace("_", " "),
         "Decisive lines seen": row.decisive_share is not None and percent(row.decisive_share),

@@ -8,7 +8,6 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,13 +55,7 @@ def make_packs(comparison: Comparison, censor: Censor) -> list[Pack]:
             played[row.scenario].append(_Played(number, arm, row, episode))
     calls = {id: sum(each.row.tool_calls + 1 for each in played[id]) for id in comparison.scenarios}
     total = sum(calls.values())
-
-    def pack(id: str) -> Pack:
-        return _pack(id, comparison.scenarios[id], played[id], ROOM * calls[id] // total, censor)
-
-    # zlib lets go of the interpreter, so one scenario is compressed while the next is read.
-    with ThreadPoolExecutor(2) as threads:
-        return list(threads.map(pack, comparison.scenarios))
+    return [_pack(id, pin, played[id], ROOM * calls[id] // total, censor) for id, pin in comparison.scenarios.items()]
 
 
 def about(pin: Pin) -> str:
@@ -96,9 +89,11 @@ def _pack(scenario: str, pin: Pin, played: Sequence[_Played], room: int, censor:
         explained = _censored(explain(each.episode, each.row, run.score(each.episode)), censor)
         arms[each.number]["episodes"].append({**explained, "steps": shown})
     most = longest_that_fits([len(text) for text in texts], room)
-    kept = [text if n in told else shorten(text, most, quotes.get(n, ())) for text, n in texts.items()]
+    # Censoring comes first, since a cut could split a key.
+    censored = enumerate(map(censor.evidence, texts))
+    kept = [text if n in told else shorten(text, most, quotes.get(n, ())) for n, text in censored]
     content = json.dumps({"about": censor.host(about(pin)), "arms": arms, "texts": kept}, separators=(",", ":"))
-    data = base64.b64encode(zlib.compress(content.encode(), 5)).decode()
+    data = base64.b64encode(zlib.compress(content.encode(), 4)).decode()
     return Pack(scenario, data, sum(isinstance(text, list) for text in kept), unreadable)
 
 

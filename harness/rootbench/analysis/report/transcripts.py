@@ -15,29 +15,30 @@ class Step(NamedTuple):
 
 
 def steps(events: Iterable[Json], censor: Censor) -> Iterator[Step]:
-    """Only what is named here reaches the page, which leaves out signatures, bills and a provider's own fields."""
+    """Only what is named here reaches the page, which leaves out signatures, bills and a provider's own fields.
+
+    What arose on the host is censored here. The rest is censored in its pack, where each text occurs once.
+    """
     for event in events:
-        if event["type"] == "setback":
-            yield Step("notice", "A request failed", censor.host(event["reason"]))
-        elif event["type"] == "message" and event["role"] not in ("system", "user"):
-            # Notes, and what an outside agent printed: a traceback is full of the host's paths.
-            yield Step("aside", event["role"], censor.host(event["text"]))
-        else:
-            yield from (Step(kind, censor.evidence(title), censor.evidence(body)) for kind, title, body in _of(event))
-
-
-def _of(event: Json) -> Iterator[Step]:
-    match event:
-        case {"type": "message", "role": role, "text": text}:
-            yield Step("told", role, text)
-        case {"type": "reply", "text": text, "ending": ending}:
-            yield Step("reply", f"{event['seconds']:.1f} s" + f", {ending}" * (ending != "complete"), text)
-            if thoughts := "\n\n".join(part for item in event.get("items", ()) for part in _reasoning(item)):
-                yield Step("reasoning", "", thoughts)
-        case {"type": "tool", "name": "shell", "arguments": {"command": str(command)}, "result": result}:
-            yield Step("command", command, result)
-        case {"type": "tool", "name": name, "arguments": arguments, "result": result}:
-            yield Step("call", f"{name} {json.dumps(arguments, indent=2, ensure_ascii=False)}", result)
+        match event["type"]:
+            case "setback":
+                yield Step("notice", "A request failed", censor.host(event["reason"]))
+            case "message" if event["role"] in ("system", "user"):
+                yield Step("told", event["role"], event["text"])
+            case "message":
+                # Notes, and what an outside agent printed: a traceback is full of the host's paths.
+                yield Step("aside", event["role"], censor.host(event["text"]))
+            case "reply":
+                ending = "" if event["ending"] == "complete" else f", {event['ending']}"
+                yield Step("reply", f"{event['seconds']:.1f} s{ending}", event["text"])
+                if thoughts := "\n\n".join(part for item in event["items"] for part in _reasoning(item)):
+                    yield Step("reasoning", "", thoughts)
+            case "tool":
+                name, arguments = event["name"], event["arguments"]
+                if name == "shell" and isinstance(command := (arguments or {}).get("command"), str):
+                    yield Step("command", command, event["result"])
+                else:
+                    yield Step("call", f"{name} {json.dumps(arguments, indent=2, ensure_ascii=False)}", event["result"])
 
 
 def _reasoning(item: Json) -> list[str]:
