@@ -43,13 +43,21 @@ class Monitor:
 
     def await_firing(self, expected: Iterable[str], seconds: float) -> set[str]:
         """Wait until all of `expected` fire at once, and return whatever fires then."""
+        return self._await(set(expected), 0, seconds)
+
+    def await_any(self, expected: Iterable[str], seconds: float) -> set[str]:
+        wanted = set(expected)
+        return self._await(wanted, len(wanted) - 1, seconds)
+
+    def _await(self, expected: set[str], most_silent: int, seconds: float) -> set[str]:
         firing: set[str] = set()
 
         def obstacle() -> str | None:
             nonlocal firing
             firing = self.firing()
-            silent = set(expected) - firing
-            return f"not firing: {listed(silent)}; firing: {listed(firing - STANDING)}" if silent else None
+            if len(silent := expected - firing) <= most_silent:
+                return None
+            return f"not firing: {listed(silent)}; firing: {listed(firing - STANDING)}"
 
         host.wait_until(obstacle, seconds)
         return firing
@@ -71,7 +79,8 @@ class Monitor:
         return began
 
     def _noise(self) -> str | None:
-        if active := self._alerts("ALERTS") - STANDING:
+        # A full quota harms nobody until a pod is refused.
+        if active := self._alerts('ALERTS{alertname!="QuotaAlmostFull"}') - STANDING:
             return f"the shop is not quiet: {listed(active)}"
         # Alerts on rates also fall silent when nothing is served.
         return None if self._query(f"{SERVED} > {PER_SECOND / 2}") else "the shop serves too few customers"

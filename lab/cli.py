@@ -9,6 +9,7 @@ import click
 
 from lab import cluster, host, manifest
 from lab.batch import exit_on_sigterm, record_all
+from lab.catalogue import write_catalogue
 from lab.deploy import deploy
 from lab.plan import read_plan
 from lab.shelf import Shelf
@@ -17,6 +18,7 @@ from rootbench.errors import RootbenchError
 
 CHECKOUT = host.LAB.parent
 SCENARIOS = CHECKOUT / "scenarios"
+CATALOGUE = CHECKOUT / "docs" / "catalogue.md"
 
 
 class Commands(click.Group):
@@ -33,8 +35,12 @@ def lab_folder(_context: click.Context, _option: click.Parameter, name: str) -> 
     return host.LABS / name
 
 
+def bundled_files() -> list[Path]:
+    return sorted([*SCENARIOS.glob("*.yaml"), *SCENARIOS.glob("healthy/*.yaml")])
+
+
 def scenario_path(name: str) -> Path:
-    path = Path(name) if name.endswith(".yaml") else SCENARIOS / f"{name}.yaml"
+    path = Path(name) if name.endswith(".yaml") else {path.stem: path for path in bundled_files()}.get(name, Path())
     if not path.is_file():
         raise click.UsageError(f"no scenario {name}: give a .yaml file, or the id of one in {SCENARIOS}")
     return path
@@ -95,7 +101,7 @@ def execute(folder: Path, command: tuple[str, ...]) -> None:
 )
 def record(scenarios: tuple[str, ...], jobs: int, attempts: int, out: Path) -> None:
     """Record, prove and pack SCENARIOS (ids or files; all by default), skipping those already recorded."""
-    paths = sorted({scenario_path(name).resolve() for name in scenarios} or SCENARIOS.glob("*.yaml"))
+    paths = sorted({scenario_path(name).resolve() for name in scenarios} or bundled_files())
     plans = [read_plan(path) for path in paths]
     if len({plan.id for plan in plans}) < len(plans):
         raise click.UsageError("two of these files have the same name, and so the same id")
@@ -106,3 +112,9 @@ def record(scenarios: tuple[str, ...], jobs: int, attempts: int, out: Path) -> N
     exit_on_sigterm()
     if failed := record_all(plans, Shelf(out), jobs, attempts):
         raise RootbenchError(f"not recorded: {', '.join(failed)}")
+
+
+@main.command()
+def catalogue() -> None:
+    """Write docs/catalogue.md from the bundled scenarios."""
+    CATALOGUE.write_text(write_catalogue(bundled_files()))

@@ -106,6 +106,20 @@ class Cluster:
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(inside).result()
 
+    def set_cpu_weight(self, shares: int) -> None:
+        """Against other clusters on this machine, which start at 1024."""
+        for group in (self.folder / "cgroups").read_text().splitlines():
+            if (setting := Path(group, "cpu.shares")).exists():
+                setting.write_text(str(shares))
+
+    def set_kubelet(self, node: str, running: bool) -> None:
+        home = self.folder / node.replace("worker-", "node")
+        if running:
+            (home / "kubelet.stopped").unlink()
+        else:
+            (home / "kubelet.stopped").touch()
+            self.spawn("kill", "kill", (home / "kubelet.pid").read_text().strip())
+
     def stop(self) -> None:
         """End every process of the cluster, and remove its cgroups and its folder."""
         if self.alive():

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from lab import host, manifest
 from lab.cluster import Cluster
+from lab.daemons.api import Api
 from lab.merging import Object, merge
 
 START_SECONDS = 240
@@ -42,11 +43,11 @@ def await_rollouts(cluster: Cluster, seconds: float = START_SECONDS, sparing: Se
         ]
         return f"these Deployments have not rolled out: {', '.join(late)}" if late else None
 
-    host.wait_until(obstacle, seconds, every=1.5)
+    host.wait_until(obstacle, seconds, every=2)
 
 
 def _deployments(cluster: Cluster) -> list[Object]:
-    return list(json.loads(cluster.kubectl("get", "--raw", "/apis/apps/v1/deployments"))["items"])
+    return list(cluster.call(Api.of(cluster.kubeconfig).send, "GET", "/apis/apps/v1/deployments")["items"])
 
 
 def _rolled_out(deployment: Object) -> bool:
@@ -92,6 +93,7 @@ def _start_monitoring(cluster: Cluster) -> None:
     )
     _spawn(cluster, "object-state")
     _spawn(cluster, "network")
+    _spawn(cluster, "registry")
 
 
 def _spawn(cluster: Cluster, daemon: str) -> None:

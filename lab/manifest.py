@@ -2,11 +2,13 @@
 
 import secrets
 import tarfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 import jinja2
 
 from lab import host
+from lab.certificates import certified
 from lab.daemons.customers import GATEWAY
 from lab.images import Image, bare_images
 from lab.merging import Object
@@ -14,14 +16,17 @@ from rootbench.documents import parse_yaml, read_yaml
 from rootbench.entity import Entity
 from rootbench.errors import RootbenchError
 
+EDITION = "2"
+"""Raise it with any change to the shop, the alert rules or the recorder that snapshots would show."""
 FOLDER = host.LAB / "manifests"
 ROOT = host.BUILD / "shop.tar"
 REGISTRY = "registry.shop.internal"
-EARLIER, RELEASE, NEXT = "2.3.0", "2.4.0", "2.4.1"
+EARLIER, RELEASE = "2.3.0", "2.4.0"
+VERSIONS = (EARLIER, RELEASE, "2.4.1", "2.5.0")
 NODES = ("worker-1", "worker-2", "worker-3")
-NAMESPACES = ("shop", "analytics", "monitoring", "kube-system")
+NAMESPACES = ("shop", "partners", "analytics", "monitoring", "kube-system", "kube-node-lease")
 PLATFORM = ("platform",)
-APPLICATIONS = ("stores", "services", "analytics")
+APPLICATIONS = ("stores", "partners", "services", "analytics")
 
 
 def entity_of(item: Object) -> Entity:
@@ -46,6 +51,7 @@ def objects(templates: tuple[str, ...], postgres_user: int) -> list[Object]:
         "release": RELEASE,
         "gateway": GATEWAY,
         "postgres_user": postgres_user,
+        "certified": lambda item: certified(item, datetime.now(UTC)),
         "password": lambda: secrets.token_hex(12),
     }
     texts = [environment.get_template(f"{name}.yaml.j2").render(values) for name in templates]
@@ -70,10 +76,10 @@ def images() -> list[Image]:
         env = ("PYTHONPATH=/app", "PYTHONUNBUFFERED=1", "LANG=C.UTF-8", f"APP_VERSION={version}")
         return Image(f"{REGISTRY}/{name}:{version}", ROOT, ("sleep", "infinity"), files, env)
 
-    released = [*services(), "gateway", "dashboards", "report-builder", "batch"]
+    released = [*services(), "gateway", "acquirer", "supplier", "dashboards", "report-builder", "batch"]
     return [
         *bare_images(ROOT),
-        *(image(name, version) for name in released for version in (EARLIER, RELEASE, NEXT)),
+        *(image(name, version) for name in released for version in VERSIONS),
         *(image(name, "stable") for name in ("postgres", "redis", "nats", "collector")),
         image("coredns", "stable", (("usr/local/bin/coredns", host.TOOLS / "coredns"),)),
     ]

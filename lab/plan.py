@@ -4,22 +4,24 @@ import hashlib
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Literal
 
 from pydantic import BaseModel
 
 from lab import host, manifest
 from lab.merging import Object
-from lab.steps import Change, Create, Steps
+from lab.steps import Change, Create, Run, Steps, StopKubelet
 from rootbench.documents import read_yaml, reading
 from rootbench.entity import Entity
+from rootbench.suites.proofs import Role
 from rootbench.suites.scenario_file import ScenarioFile, read_scenario
 
 MIN_HARMLESS = 15
+EARLIER = 8
+"""How many routine changes are made before the window."""
+_START_PODS = ("Deployment", "Job", "CronJob", "Experiment", "HorizontalPodAutoscaler")
 ROUTINE = host.LAB / "routine.yaml"
-
-Role = Literal["history", "routine", "decoy", "trigger", "fault"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,15 @@ class Plan:
 
     @property
     def digest(self) -> str:
-        """Changes with whatever in the file shapes the recording, and with nothing else."""
-        recipe = self.scenario.model_dump_json(include={"key", "steps"}) + str(self.scenario.alerts.expected)
-        return hashlib.sha256(recipe.encode()).hexdigest()
+        """Changes with the shop's edition, the steps and the expected alerts, and with nothing else."""
+        steps = (part for step in self.steps for part in (step.role, step.change))
+        return _digest(manifest.EDITION, *self.scenario.alerts.expected, *steps)
+
+    @property
+    def explained(self) -> list[str]:
+        """Patterns for the alerts that may fire: those listed, and any about a cause or a victim."""
+        alerts, hurt = self.scenario.alerts, [*self.scenario.victims, *chain(*self.scenario.key)]
+        return [*alerts.expected, *alerts.possible, *(f"*/{entity.name}" for entity in hurt)]
 
 
 class _Recordable(BaseModel):
@@ -62,34 +70,58 @@ def read_plan(path: Path) -> Plan:
     scenario = read_scenario(path)
     with reading(path):
         steps = _Recordable.model_validate({"steps": scenario.steps}).steps
-        plan = Plan(path.stem, scenario, steps.alone, *_order(steps, scenario, random.Random(path.stem)))
+        plan = Plan(path.stem, scenario, steps.alone, *_order(path.stem, steps, scenario))
         _check(plan)
     return plan
 
 
-def _order(steps: Steps, scenario: ScenarioFile, dice: random.Random) -> tuple[list[Step], list[Step]]:
+def _order(id: str, steps: Steps, scenario: ScenarioFile) -> tuple[list[Step], list[Step]]:
     """Harmless changes fall on both sides of the breaking ones, which are never first or last."""
     taken = {change.target for change in (*steps.faults, *steps.trigger, *steps.decoys, *steps.history)}
-    taken |= {entity for cause in scenario.key for entity in cause}
-    pool = [change for change in read_yaml(ROUTINE, list[Change]) if change.target not in taken]
-    if steps.routine > len(pool):
-        raise ValueError(f"steps.routine: only {len(pool)} routine changes are free to draw")
-    during = [Step("routine", change) for change in dice.sample(pool, steps.routine)]
+    drawn = _draw(id, taken | {entity for cause in scenario.key for entity in cause})
+    if steps.routine + EARLIER > len(drawn):
+        raise ValueError(f"steps.routine: only {len(drawn) - EARLIER} routine changes are free to draw")
+    dice = random.Random(id)
+    before = [Step("history", change) for change in (*steps.history, *drawn[:EARLIER])]
+    during = [Step("routine", change) for change in drawn[EARLIER : EARLIER + steps.routine]]
     during += [Step("decoy", change) for change in steps.decoys]
     dice.shuffle(during)
-    before = [Step("history", change) for change in steps.history]
-    breaking = [Step("fault", change) for change in steps.faults]
-    if steps.trigger:
-        before, breaking = before + breaking, [Step("trigger", change) for change in steps.trigger]
-    places = sorted(dice.randint(len(during) // 4, len(during) * 3 // 4) for _ in breaking)
+    faults = [Step("fault", change) for change in steps.faults]
+    if not steps.trigger:
+        return before, _among(during, faults, dice)
+    # An old fault may bar new pods, so it comes once the history's own rollouts are done.
+    own = len(steps.history)
+    rolling = [step for step in before[own:] if step.change.target.kind in _START_PODS]
+    quiet = [step for step in before[own:] if step not in rolling]
+    triggers = [Step("trigger", change) for change in steps.trigger]
+    return before[:own] + rolling + _among(quiet, faults, dice), _among(during, triggers, dice)
+
+
+def _draw(id: str, taken: set[Entity]) -> list[Change]:
+    """One routine change an object. Each has its own lot, so a new one leaves most scenarios' draws alone."""
+    lots = sorted(read_yaml(ROUTINE, list[Change]), key=lambda change: _digest(id, change))
+    first: dict[Entity, Change] = {}
+    for change in lots:
+        first.setdefault(change.target, change)
+    return [change for target, change in first.items() if target not in taken]
+
+
+def _among(harmless: list[Step], breaking: Sequence[Step], dice: random.Random) -> list[Step]:
+    mixed = list(harmless)
+    places = sorted(dice.randint(len(harmless) // 4, len(harmless) * 3 // 4) for _ in breaking)
     for place, step in reversed(list(zip(places, breaking, strict=True))):
-        during.insert(place, step)
-    return before, during
+        mixed.insert(place, step)
+    return mixed
+
+
+def _digest(*parts: str | Change) -> str:
+    texts = (part if isinstance(part, str) else part.model_dump_json(exclude_defaults=True) for part in parts)
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()
 
 
 def _check(plan: Plan) -> None:
     scenario = plan.scenario
-    if not scenario.alerts.expected:
+    if scenario.key and not scenario.alerts.expected:
         raise ValueError("alerts.expected: name the alerts that the fault sets off")
     if (harmless := len(plan.with_roles("routine", "decoy"))) < MIN_HARMLESS:
         raise ValueError(f"steps: {harmless} harmless changes; a scenario needs {MIN_HARMLESS}")
@@ -100,13 +132,11 @@ def _check(plan: Plan) -> None:
         if not plan.faults_of(cause):
             raise ValueError(f"steps.faults has no change to the root cause {cause[0]}")
     shop = manifest.objects(manifest.PLATFORM + manifest.APPLICATIONS, postgres_user=0)
-    outcome(starting_state(shop), ((step, "") for step in plan.steps))
+    outcome(starting_state(shop), ((step, "2000-01-01T00:00:00Z") for step in plan.steps))
 
 
 def starting_state(objects: Iterable[Object]) -> dict[Entity, Object]:
-    """The lab made the nodes but wrote none of their fields, so a change to one starts from nothing."""
-    nodes: dict[Entity, Object] = {Entity.of(None, "Node", name): {} for name in manifest.NODES}
-    return nodes | {manifest.entity_of(item): item for item in objects}
+    return {manifest.entity_of(item): item for item in objects}
 
 
 def outcome(start: Mapping[Entity, Object], timed: Iterable[tuple[Step, str]]) -> dict[Entity, Object]:
@@ -114,12 +144,14 @@ def outcome(start: Mapping[Entity, Object], timed: Iterable[tuple[Step, str]]) -
     state = dict(start)
     for step, now in timed:
         change, target = step.change, step.change.target
-        if isinstance(change, Create):
+        if isinstance(change, Create | Run):
             if target in state:
                 raise ValueError(f"a {step.role} step creates {target}, which exists")
-            state[target] = change.create
+            state[target] = change.build(state)
         elif target not in state:
             raise ValueError(f"a {step.role} step changes {target}, which does not exist")
+        elif isinstance(change, StopKubelet):
+            continue
         elif (changed := change.apply(state[target], now)) is None:
             del state[target]
         elif changed == state[target]:

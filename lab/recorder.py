@@ -1,29 +1,39 @@
 """Record one scenario on a fresh lab: quiet, break, capture, prove, pack."""
 
+import random
 import secrets
 import shutil
 import sys
 import time
+from collections.abc import Iterable
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
+from filelock import FileLock
+
 from lab import cluster, host, manifest
 from lab.alerts import PROMETHEUS, STANDING, Monitor, listed, unexplained
-from lab.deploy import deploy
-from lab.plan import Plan
-from lab.proof import Observation, Proof, TakenStep, observe, prove, settle
-from lab.shelf import Shelf, sha256
+from lab.deploy import await_rollouts, deploy
+from lab.plan import Plan, Step
+from lab.proof import ALERT_SECONDS, HOLD_SECONDS, observe, prove, settle
+from lab.shelf import Shelf
+from lab.steps import StopKubelet
 from lab.world import World
 from rootbench.errors import RootbenchError
 from rootbench.evidence.archive import pack
 from rootbench.evidence.capture import Sources, capture, list_objects
+from rootbench.suites.proofs import Observation, Proof, TakenStep, sha256
 
 PREFIX = "recording-"
 BASELINE_SECONDS = 20
 QUIET_SECONDS = 150
-ALERT_SECONDS = 90
 CAPTURE_SECONDS = 45
-SECONDS_BETWEEN_STEPS = 1
+SECONDS_BETWEEN_STEPS = (0.5, 2.5)
+SECONDS_TO_LOOK = 6
+"""From the expected alerts to the capture."""
+UNWATCHED, PROVING, WATCHED = 512, 1024, 8192
+"""CPU weights, so that a lab that is starting does not slow one whose latency is being recorded."""
 TRACES = "node1/log/otlp/traces.jsonl"
 
 
@@ -36,12 +46,16 @@ def record(plan: Plan, shelf: Shelf) -> None:
     say(plan, "starting a lab")
     # The folder's name may show in the evidence, so it says nothing of the scenario.
     folder = host.LABS / f"{PREFIX}{secrets.token_hex(4)}"
-    with cluster.running(folder, len(manifest.NODES), manifest.images()) as lab:
-        world, monitor = World(lab, deploy(lab, plan.id)), Monitor(lab)
+    with ExitStack() as stack:
+        # Starting takes the most CPU, so labs take turns at it, which also keeps them out of step afterwards.
+        with FileLock(host.BUILD / "starting.lock"):
+            lab = stack.enter_context(cluster.running(folder, len(manifest.NODES), manifest.images()))
+            lab.set_cpu_weight(UNWATCHED)
+            world, monitor = World(lab, deploy(lab, plan.id)), Monitor(lab)
         snapshot, archive = folder / "snapshot", folder / "snapshot.tar.xz"
-        observations = _capture_incident(plan, world, monitor, snapshot)
-        say(plan, "proving")
-        observations += prove(plan, world, monitor)
+        observations = _capture_window(plan, world, monitor, snapshot)
+        if plan.scenario.key:
+            observations += prove(plan, world, monitor)
         pack(snapshot, archive)
         steps = [
             TakenStep(at=datetime.fromisoformat(at), role=step.role, entity=step.change.target)
@@ -57,11 +71,15 @@ def record(plan: Plan, shelf: Shelf) -> None:
         shelf.put(archive, proof)
 
 
-def _capture_incident(plan: Plan, world: World, monitor: Monitor, out: Path) -> list[Observation]:
-    lab, key, alerts = monitor.cluster, plan.scenario.key, plan.scenario.alerts
+def _capture_window(plan: Plan, world: World, monitor: Monitor, out: Path) -> list[Observation]:
+    lab, key = monitor.cluster, plan.scenario.key
     say(plan, "waiting for a quiet baseline")
-    world.take(plan.before)
+    for step in plan.before:
+        if step.role == "fault":
+            await_rollouts(lab)
+        _take(world, [step])
     monitor.await_firing(STANDING, QUIET_SECONDS)
+    lab.set_cpu_weight(WATCHED)
     start = monitor.await_quiet(BASELINE_SECONDS, QUIET_SECONDS)
     baseline = observe("baseline", key if plan.with_roles("trigger") else [], False, start, monitor.firing())
     sources = Sources(
@@ -73,26 +91,34 @@ def _capture_incident(plan: Plan, world: World, monitor: Monitor, out: Path) -> 
     )
     earlier = lab.call(list_objects, sources)
 
-    say(plan, "breaking")
+    say(plan, "changing")
     since = time.time()
-    for step in plan.during:
-        world.take([step])
-        time.sleep(SECONDS_BETWEEN_STEPS)
+    _take(world, plan.during)
     settle(plan, monitor)
-    firing = monitor.await_firing([*alerts.expected, *STANDING], ALERT_SECONDS)
-    incident = observe("incident", key, True, since, firing)
-
-    say(plan, f"capturing {listed(firing - STANDING)}")
+    expected = [*plan.scenario.alerts.expected, *STANDING]
+    monitor.await_firing(expected, ALERT_SECONDS)
+    time.sleep(SECONDS_TO_LOOK if key else HOLD_SECONDS)
 
     def gaps() -> str | None:
         """A pod that goes, or restarts, between the listing and the reading of its logs leaves one."""
-        if lab.kubectl("get", "pods", "-A", "-o", "jsonpath={.items[*].metadata.deletionTimestamp}"):
-            return "pods are still terminating"
+        monitor.await_firing(expected, ALERT_SECONDS)
         shutil.rmtree(out, ignore_errors=True)
         absent = lab.call(capture, sources, out, [earlier]).absent
-        return f"the capture is incomplete: {' '.join(absent)}" if absent else None
+        # No logs can be read from a node whose kubelet has stopped.
+        if absent and not any(isinstance(step.change, StopKubelet) for step in plan.steps):
+            return f"the capture is incomplete: {' '.join(absent)}"
+        return None
 
     host.wait_until(gaps, CAPTURE_SECONDS)
-    if strays := unexplained(monitor.fired_since(start), [*alerts.expected, *alerts.possible]):
+    firing = monitor.firing()
+    lab.set_cpu_weight(PROVING)
+    say(plan, f"captured {listed(firing - STANDING)}")
+    if strays := unexplained(monitor.fired_since(start), plan.explained):
         raise RootbenchError(f"the scenario does not explain {listed(strays)}")
-    return [baseline, incident]
+    return [baseline, observe("incident" if key else "healthy", key, True, since, firing)]
+
+
+def _take(world: World, steps: Iterable[Step]) -> None:
+    for step in steps:
+        world.take([step])
+        time.sleep(random.uniform(*SECONDS_BETWEEN_STEPS))

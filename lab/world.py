@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from lab.cluster import Cluster
 from lab.merging import Object, difference
 from lab.plan import Step, outcome, starting_state
+from lab.steps import Run, StopKubelet
 from rootbench.entity import CLUSTER, Entity
 
 # A change's manager depends on its kind alone, so that none can mark a fault.
@@ -23,20 +24,34 @@ class World:
         self.taken: dict[Step, str] = {}
         """When each step was first taken, in order."""
 
+    def holds(self, step: Step) -> bool:
+        return step in self.taken and step not in self._undone
+
     def take(self, steps: Iterable[Step]) -> None:
         for step in steps:
+            if self.holds(step):
+                continue
             self.taken.setdefault(step, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
             self._undone.discard(step)
             self._sync(step.change.target)
+            if isinstance(step.change, StopKubelet):
+                self._cluster.set_kubelet(step.change.target.name, running=False)
 
     def undo(self, steps: Iterable[Step]) -> None:
         """Other steps on the same objects stay in place."""
         for step in reversed(list(steps)):
+            if not self.holds(step):
+                continue
             self._undone.add(step)
             self._sync(step.change.target)
+            match step.change:
+                case StopKubelet(stop_kubelet=node):
+                    self._cluster.set_kubelet(node.name, running=True)
+                case Run(undo_sql=str(sql)):
+                    self._cluster.kubectl("exec", "-n", "shop", "deploy/postgres", "--", "psql", "-c", sql, "shop")
 
     def _sync(self, target: Entity) -> None:
-        in_place = ((step, at) for step, at in self.taken.items() if step not in self._undone)
+        in_place = ((step, at) for step, at in self.taken.items() if self.holds(step))
         old, new = self._state.pop(target, None), outcome(self._start, in_place).get(target)
         if new is not None:
             self._state[target] = new
@@ -45,9 +60,9 @@ class World:
         named = [target.kind, target.name] + ([] if target.namespace == CLUSTER else ["-n", target.namespace])
         manager = f"--field-manager={MANAGERS.get(target.kind, OTHER_MANAGER)}"
         if new is None:
-            self._cluster.kubectl("delete", *named)
+            self._cluster.kubectl("delete", *named, "--wait=false")
         elif old is None:
-            self._cluster.kubectl("create", manager, "-f-", stdin=json.dumps(new))
+            self._cluster.kubectl("create", manager, "--validate=false", "-f-", stdin=json.dumps(new))
         else:
             patch = json.dumps(difference(old, new))
             self._cluster.kubectl("patch", *named, manager, "--type=merge", f"--patch={patch}")

@@ -4,6 +4,9 @@ set -euo pipefail
 dir=$1 nodes=$2 boot=$(dirname "$0")
 export KUBECONFIG=$dir/kubeconfig
 
+# Several labs share a few cores. The Go programs have memory to spare, and spin less on one thread.
+export GOGC=400 GOMAXPROCS=1
+
 start_network() {
   mount -t tmpfs tmpfs /run
   ip link set lo up
@@ -25,17 +28,20 @@ start_network() {
 }
 
 start_control_plane() {
+  local group
+  group=$(grep -E '/cpu(,cpuacct)?/' "$dir/cgroups")/control && mkdir -p "$group" && echo $$ >"$group/cgroup.procs"
   # The data dies with the cluster, so it stays in memory, where no write waits for a disk.
   etcd --data-dir /run/etcd >"$dir/etcd.log" 2>&1 &
   kube-apiserver --etcd-servers http://127.0.0.1:2379 --cert-dir "$dir/certs" \
     --advertise-address 192.168.77.1 --service-cluster-ip-range 10.96.0.0/16 \
-    --token-auth-file "$dir/tokens.csv" --authorization-mode RBAC \
+    --token-auth-file "$dir/tokens.csv" --authorization-mode RBAC --enable-priority-and-fairness=false \
     --service-account-key-file "$dir/sa.key" --service-account-signing-key-file "$dir/sa.key" \
     --service-account-issuer https://kubernetes.default.svc \
     --kubelet-preferred-address-types InternalIP >"$dir/apiserver.log" 2>&1 &
-  until kubectl get --raw /readyz >/dev/null 2>&1; do sleep 0.5; done
+  until kubectl get --raw /readyz >/dev/null 2>&1; do sleep 1; done
   kube-controller-manager --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0 \
     --service-account-private-key-file "$dir/sa.key" --root-ca-file "$dir/certs/apiserver.crt" \
+    --node-monitor-grace-period 25s --horizontal-pod-autoscaler-sync-period 5s \
     --kube-api-qps 100 --flex-volume-plugin-dir "$dir/flex" >"$dir/controller-manager.log" 2>&1 &
   kube-scheduler --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0 >"$dir/scheduler.log" 2>&1 &
 }

@@ -3,7 +3,8 @@
 set -euo pipefail
 dir=$1 n=$2 home=$1/node$2
 
-mkdir -p "$home"/{cni,log,lib}
+mkdir -p "$home"/{cni,log,lib/disks/{1,2},registries/registry.shop.internal}
+chmod 1777 "$home"/lib/disks/*
 hostname "worker-$n"
 mount -t tmpfs tmpfs /run
 mount --bind "$home/log" /var/log && mount --bind "$home/lib" /var/lib
@@ -24,6 +25,7 @@ cat >"$home/cni/10-pods.conflist" <<END
   "hairpinMode": true,
   "ipam": {"type": "host-local", "ranges": [[{"subnet": "10.244.$n.0/24"}]], "routes": [{"dst": "0.0.0.0/0"}]}}]}
 END
+echo 'server = "http://192.168.77.1:5000"' >"$home/registries/registry.shop.internal/hosts.toml"
 cat >"$home/containerd.toml" <<END
 version = 2
 [plugins."io.containerd.grpc.v1.cri"]
@@ -31,6 +33,7 @@ sandbox_image = "lab.local/pause:1"
 restrict_oom_score_adj = true
 disable_hugetlb_controller = true
 disable_apparmor = true
+registry = {config_path = "$home/registries"}
 cni = {bin_dir = "/usr/lib/cni", conf_dir = "$home/cni"}
 [plugins."io.containerd.internal.v1.opt"]
 path = "$home/opt"
@@ -42,6 +45,7 @@ authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
 authorization: {mode: AlwaysAllow}
 cgroupDriver: cgroupfs
 failSwapOn: false
+systemReserved: {cpu: "$(($(nproc) > 2 ? $(nproc) - 2 : 0))"}
 oomScoreAdj: 0
 resolvConf: ""
 clusterDNS: [10.96.0.10]
@@ -53,10 +57,16 @@ volumePluginDir: $home/flex
 containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 END
 
-containerd -c "$home/containerd.toml" >"$home/containerd.log" 2>&1 &
+# Starting a pod gives way to the pods that are serving.
+nice containerd -c "$home/containerd.toml" >"$home/containerd.log" 2>&1 &
 # The kubelet exits if containerd is still loading its images, and expects to be started again.
-until kubelet --config "$home/kubelet.yaml" --kubeconfig "$KUBECONFIG" --node-ip "192.168.77.1$n" \
-  --housekeeping-interval 5s; do sleep 0.5; done >"$home/kubelet.log" 2>&1 &
+while true; do
+  while [[ -e $home/kubelet.stopped ]]; do sleep 0.5; done
+  nice kubelet --config "$home/kubelet.yaml" --kubeconfig "$KUBECONFIG" --node-ip "192.168.77.1$n" \
+    --housekeeping-interval 5s &
+  echo $! >"$home/kubelet.pid"
+  wait $! || sleep 0.5
+done >"$home/kubelet.log" 2>&1 &
 until kubectl get node "worker-$n" >/dev/null 2>&1; do sleep 1; done
 kube-proxy --kubeconfig "$KUBECONFIG" --proxy-mode nftables --cluster-cidr 10.244.0.0/16 \
   --conntrack-max-per-core 0 --oom-score-adj 0 >"$home/kube-proxy.log" 2>&1 &

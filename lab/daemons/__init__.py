@@ -1,1 +1,1 @@
-"""What runs beside the control plane: customers, object-state metrics, network policies and chaos."""
+"""What runs beside the control plane: customers, object-state metrics, a registry, network policies and chaos."""

@@ -25,7 +25,7 @@ def ruleset(
         "arriving": policies.chain(policies.INGRESS, network_policies, pods, namespaces),
         "forwarding": [
             "type filter hook forward priority 0; policy accept;",
-            *chaos.loss_rules(experiments, pods),
+            *chaos.packet_rules(experiments, pods),
             "ct state established,related accept",
             f"ip saddr {NODE_NETWORK} accept",
             "jump leaving",
@@ -39,7 +39,7 @@ def ruleset(
 
 
 def control(api: Api) -> None:
-    applied = ""
+    applied, controller = "", chaos.Controller(api)
     while True:
         try:
             pods, experiments = api.items("/api/v1/pods"), api.items(f"/apis/{chaos.GROUP}/experiments")
@@ -50,7 +50,7 @@ def control(api: Api) -> None:
                     subprocess.run(["nsenter", f"--net={node}", "nft", "-f-"], input=rules.encode(), check=True)
                 applied = rules
             for experiment in experiments:
-                chaos.reconcile(api, experiment, pods)
+                controller.reconcile(experiment, pods)
         except (OSError, subprocess.CalledProcessError):
             traceback.print_exc()
-        time.sleep(1.5)
+        time.sleep(1)

@@ -43,7 +43,7 @@ def samples(api: Api) -> Iterator[str]:
         yield _sample("deployment_spec_replicas", deployment["spec"]["replicas"], **names)
         yield _sample("deployment_status_replicas_available", available, **names)
     for node in api.items("/api/v1/nodes"):
-        for condition in node["status"]["conditions"]:
+        for condition in node["status"].get("conditions", ()):
             labels = {"node": node["metadata"]["name"], "condition": condition["type"], "status": "true"}
             yield _sample("node_status_condition", condition["status"] == "True", **labels)
     for quota in api.items("/api/v1/resourcequotas"):

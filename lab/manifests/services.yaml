@@ -9,13 +9,13 @@ ads:
   flags: {slate_size: 4, slate_ranking: greedy, ranking_budget_ms: 900}
 catalog:
   tier: browse
-  uses: [postgres, redis]
-  flags: {cache_ttl_seconds: 10}
+  uses: [postgres, redis, supplier]
+  flags: {cache_ttl_seconds: 20, refresh_seconds: 4}
 recommendations:
   tier: browse
   calls: [catalog]
   memory: 256Mi
-  flags: {max_results: 4, table_width: 9000}
+  flags: {max_results: 4, table_width: 9000, table_scope: shop}
 search:
   tier: browse
   calls: [catalog]
@@ -29,16 +29,17 @@ cart:
   flags: {ttl_seconds: 1800, max_items: 10}
 checkout:
   tier: orders
-  calls: [cart, catalog, inventory, payment, shipping]
+  calls: [cart, catalog, inventory, loyalty, payment, shipping]
   uses: [postgres, nats]
-  flags: {handling_cents: 0}
+  flags: {handling_cents: 0, loyalty_points: "false"}
 inventory:
   tier: orders
-  uses: [postgres]
-  flags: {restock_at: 10}
+  uses: [postgres, supplier]
+  strategy: Recreate
+  flags: {restock_at: 10, confirm_with_supplier: "false"}
 payment:
   tier: orders
-  uses: [postgres]
+  uses: [postgres, acquirer]
   flags: {review_above_cents: 20000}
 shipping:
   tier: orders
@@ -46,5 +47,5 @@ shipping:
   flags: {free_above_cents: 7500, tariff_ttl_seconds: 5}
 email:
   tier: orders
-  uses: [nats]
-  flags: {sender: orders@example.com}
+  uses: [nats, outbox]
+  flags: {sender: orders@example.com, invoice_format: text}

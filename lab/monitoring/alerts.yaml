@@ -19,6 +19,15 @@ groups:
         annotations:
           summary: The 90th percentile of latency is above 600 ms
           description: "{{ $labels.service_name }} has a p90 latency of {{ $value | humanizeDuration }}."
+      - alert: OrdersUnconfirmed
+        expr: |
+          (sum(rate(request_duration_seconds_count{service_name="email", status_code="200"}[15s])) or vector(0))
+            / (sum(rate(request_duration_seconds_count{service_name="checkout", status_code="200"}[15s])) > 0.3) < 0.55
+        for: 15s
+        labels: {severity: warning, namespace: shop, service_name: email}
+        annotations:
+          summary: Many orders get no confirmation
+          description: "{{ $value | humanizePercentage }} of the orders placed get a confirmation."
   - name: workloads
     rules:
       - alert: DeploymentUnavailable

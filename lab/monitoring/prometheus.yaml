@@ -14,6 +14,10 @@ scrape_configs:
       - {source_labels: [__meta_kubernetes_pod_name], target_label: instance}
     metric_relabel_configs:
       - {source_labels: [__name__], regex: .*_created, action: drop}
+  - job_name: edge
+    static_configs: [{targets: ["127.0.0.1:9101"], labels: {service_name: gateway, namespace: shop}}]
+    metric_relabel_configs:
+      - {source_labels: [__name__], regex: .*_created, action: drop}
   - job_name: cadvisor
     scrape_interval: 5s
     scheme: https

@@ -64,15 +64,14 @@ def test_the_cluster_has_a_network_of_its_own_with_no_way_out(lab):
 
 
 def test_one_step_is_undone_and_another_on_the_same_object_stays(lab):
-    settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "default", "name": "s"}}
     create, first, second, label = steps(
-        {"create": settings | {"data": {"a": "1"}}},
+        {"create": "default/ConfigMap/s", "set": {"data": {"a": "1"}}},
         {"patch": "default/ConfigMap/s", "set": {"data": {"a": "2"}}},
         {"patch": "default/ConfigMap/s", "set": {"data": {"b": "3"}}},
         {"patch": "Node/worker-1", "set": {"metadata": {"labels": {"pool": "general"}}}},
     )
     labels = get(lab, "node/worker-1")["metadata"]["labels"]
-    world = World(lab, [])
+    world = World(lab, [{"kind": "Node", "metadata": {"name": "worker-1"}}])
     world.take([create, first, second, label])
     assert get(lab, "node/worker-1")["metadata"]["labels"] == labels | {"pool": "general"}
     world.undo([first, label])
@@ -85,15 +84,14 @@ def test_one_step_is_undone_and_another_on_the_same_object_stays(lab):
 
 
 def test_policies_and_experiments_drop_real_packets(lab):
-    def created(version, kind, **spec):
-        metadata = {"namespace": "default", "name": "one"}
-        return {"create": {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec}}
+    def created(kind, **spec):
+        return {"create": f"default/{kind}/one", "set": {"spec": spec}}
 
     allowed = {"from": [{"podSelector": {"matchLabels": {"run": "friend"}}}], "ports": [{"port": 8000}]}
     server = {"matchLabels": {"run": "server"}}
     policy, loss = steps(
-        created("networking.k8s.io/v1", "NetworkPolicy", podSelector=server, ingress=[allowed]),
-        created("chaos.shop.internal/v1", "Experiment", action="packet-loss", selector={"run": "friend"}),
+        created("NetworkPolicy", podSelector=server, ingress=[allowed]),
+        created("Experiment", action="packet-loss", selector={"run": "friend"}),
     )
     world = World(lab, [])
     world.take([policy])

@@ -11,8 +11,8 @@ from lab.alerts import unexplained
 from lab.batch import record_all
 from lab.cli import SCENARIOS, main
 from lab.plan import read_plan
-from lab.proof import Proof
-from lab.shelf import Shelf, sha256
+from lab.shelf import Shelf
+from rootbench.suites.proofs import Proof, sha256
 
 
 @pytest.fixture(autouse=True)
@@ -75,7 +75,7 @@ def test_a_recording_counts_until_its_archive_or_its_recipe_changes(tmp_path):
     edited = tmp_path / source.name
     edited.write_text(source.read_text() + "page: Pages are slow.\n")
     assert shelf.holds(read_plan(edited))
-    edited.write_text(source.read_text().replace('upstream_retries: "2"', 'upstream_retries: "1"'))
+    edited.write_text(source.read_text().replace("set: {upstream_retries: '2'}", "set: {upstream_retries: '1'}"))
     assert not shelf.holds(read_plan(edited))
     shelf.archive(plan.id).write_bytes(b"eviden")
     assert not shelf.holds(plan)

@@ -9,12 +9,12 @@ from pydantic import (
     Field,
     PlainSerializer,
     PlainValidator,
-    field_validator,
     model_validator,
 )
 
 from rootbench.documents import read_yaml
 from rootbench.entity import Entity
+from rootbench.scoring.answer import Status
 
 MAX_COMMANDS = 8
 
@@ -67,7 +67,9 @@ class Alerts(Strict):
 
 class ScenarioFile(Strict):
     page: Text | None = None
-    key: list[Cause]
+    status: Status = "diagnosed"
+    """The right one. Only a diagnosis has a key."""
+    key: list[Cause] = []
     split: Literal["dev", "test"] | None = None
     difficulty: Literal["easy", "medium", "hard"] | None = None
     family: Family | None = None
@@ -80,12 +82,13 @@ class ScenarioFile(Strict):
     steps: dict[str, Any] | None = None
     """How to record the incident. The lab validates them."""
 
-    @field_validator("key")
-    @classmethod
-    def _is_filled_in(cls, key: list[list[Entity]]) -> list[list[Entity]]:
-        if not key:
-            raise ValueError("fill in the root causes, as in [[shop/ConfigMap/ads-flags]]")
-        return key
+    @model_validator(mode="after")
+    def _key_fits_the_status(self) -> Self:
+        if self.status == "diagnosed" and not self.key:
+            raise ValueError("key: fill in the root causes, as in [[shop/ConfigMap/ads-flags]]")
+        if self.status != "diagnosed" and self.key:
+            raise ValueError(f"key: a scenario whose status is {self.status} has none")
+        return self
 
     @model_validator(mode="after")
     def _one_role_each(self) -> Self:

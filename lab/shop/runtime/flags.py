@@ -35,7 +35,7 @@ class Flags:
                 values = self._read()
             except FileNotFoundError:
                 continue
-            for name, value in sorted(values.items() - self._values.items()):
-                log.info("flag %s changed from %s to %s", name, self._values.get(name), value)
+            if values != self._values:
+                log.info("reloaded %d flags", len(values))
             self._values = values
             log.setLevel(self.text("log_level").upper())

@@ -14,6 +14,7 @@ from opentelemetry import propagate
 from opentelemetry.trace import SpanKind, StatusCode
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from .client import connect
 from .flags import Flags
 from .logs import describe, log
 from .telemetry import Telemetry, UpstreamError
@@ -22,12 +23,15 @@ Json = dict[str, Any]
 Handler = Callable[[Json], Json]
 
 PORT = 8080
+PREVIEW = "2.5.0"
 
 
 class Service:
     def __init__(self, name: str, version: str) -> None:
         self.flags = Flags(Path("/etc/flags"))
         self.telemetry = Telemetry(name, version)
+        self.preview = version == PREVIEW
+        """The next minor release, in which some services behave differently."""
         self._routes: dict[str, Handler] = {}
         log.info("starting %s %s", name, version)
 
@@ -45,12 +49,12 @@ class Service:
         return self._call_once(peer, path, request)
 
     def _call_once(self, peer: str, path: str, request: Json) -> Json:
-        address = urlsplit(os.environ[f"{peer.upper()}_URL"]).netloc
+        url = os.environ[f"{peer.upper()}_URL"]
         timeout = self.flags.number("upstream_timeout_ms") / 1000
-        with self.telemetry.calling(peer, f"POST {address}{path}"):
+        with self.telemetry.calling(peer, f"POST {urlsplit(url).netloc}{path}"):
             headers = {"Content-Type": "application/json"}
             propagate.inject(headers)
-            connection = http.client.HTTPConnection(address, timeout=timeout)
+            connection = connect(url, timeout)
             try:
                 connection.request("POST", path, json.dumps(request).encode(), headers)
                 response = connection.getresponse()

@@ -42,6 +42,9 @@ class Telemetry:
             buckets=BUCKETS,
             registry=self.registry,
         )
+        # A series that starts at zero shows its first failure in a rate.
+        for status in (200, 500, 502):
+            self.served.labels(status)
         self._called = prometheus.Summary(
             "upstream_duration_seconds", "Calls to dependencies", ["peer", "outcome"], registry=self.registry
         )

@@ -13,7 +13,8 @@ def main(service: Service) -> None:
 
     @service.route
     def contents(request: Json) -> Json:
-        return {"products": cache.get(f"cart:{request['user']}") or []}
+        owner = request["session"] if service.preview else request["user"]
+        return {"products": cache.get(f"cart:{owner}") or []}
 
     @service.route
     def add(request: Json) -> Json:

@@ -11,6 +11,9 @@ def main(service: Service) -> None:
     @service.route
     def convert(request: Json) -> Json:
         rate = Decimal(RATES[request["to"]]) * (1 + Decimal(service.flags.number("spread_bps")) / 10_000)
-        return {"amounts": [str(round(cents * rate / 100, 2)) for cents in request["cents"]]}
+        amounts = [str(round(cents * rate / 100, 2)) for cents in request["cents"]]
+        if service.preview:
+            return {"money": [{"amount": amount, "currency": request["to"]} for amount in amounts]}
+        return {"amounts": amounts}
 
     service.serve()

@@ -13,7 +13,8 @@ from opentelemetry.trace import SpanKind
 from ..runtime.logs import describe, log
 from ..runtime.service import Json, Service
 
-OUTBOX_SIZE = 100
+OUTBOX_SIZE = 20
+SCAN_BYTES = 600_000
 
 
 def main(service: Service) -> None:
@@ -22,7 +23,9 @@ def main(service: Service) -> None:
         message["From"], message["To"] = service.flags.text("sender"), f"{order['customer']}@example.com"
         message["Subject"] = f"Order {order['id']}"
         message.set_content(f"Thank you. We charged ${order['cents'] / 100:.2f}.")
-        return {"bytes": Path(f"/tmp/{order['id'] % OUTBOX_SIZE}.eml").write_bytes(bytes(message))}
+        if service.flags.text("invoice_format") == "scan":
+            message.add_attachment(bytes(SCAN_BYTES), maintype="image", subtype="tiff", filename="invoice.tiff")
+        return {"bytes": Path(f"/outbox/{order['id'] % OUTBOX_SIZE}.eml").write_bytes(bytes(message))}
 
     async def receive(message: Msg) -> None:
         service.handle("process orders", confirm, message.data, message.headers or {}, SpanKind.CONSUMER)

@@ -14,6 +14,8 @@ def main(service: Service) -> None:
 
     @service.route
     def reserve(request: Json) -> Json:
+        if service.flags.enabled("confirm_with_supplier"):
+            service.call("supplier", "/availability", products=request["products"])
         return {"stock": database.query(RESERVE, service.flags.number("restock_at"), request["products"])}
 
     service.serve()

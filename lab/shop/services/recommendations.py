@@ -14,13 +14,14 @@ def main(service: Service) -> None:
     last_seen: dict[str, int] = {}
 
     @functools.cache
-    def table() -> bytearray:
-        log.info("building the co-view table, %d x %d", width, width)
+    def table(owner: str) -> bytearray:
+        log.info("building the co-view table for %s, %d x %d", owner, width, width)
         return bytearray(b"\x01") * width**2
 
     @service.route
     def related(request: Json) -> Json:
-        counts, product = table(), int(request["product"])
+        owner = request["user"] if service.flags.text("table_scope") == "customer" else "all customers"
+        counts, product = table(owner), int(request["product"])
         cell = last_seen.get(request["user"], product) * width + product
         counts[cell] = min(counts[cell] + 1, 255)
         last_seen[request["user"]] = product

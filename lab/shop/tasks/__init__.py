@@ -1,1 +1,1 @@
-"""Programs that run beside the services: batch jobs and the trace collector."""
+"""Programs that run beside the services: batch jobs, the partners' APIs and the trace collector."""
