@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH):/usr/sbin
 
 SANDBOX := bubblewrap python3 gawk jq ripgrep bsdextrautils file
-TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas chromium
+TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas git chromium
 
 .PHONY: install demo test lint benchmark test-tools
 
@@ -19,7 +19,7 @@ demo: install
 	"$(BIN)/rootbench" report runs/demo --out runs/demo/report.html
 
 test: lint test-tools
-	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 2 --dist loadfile
+	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 3 --dist loadfile
 
 lint: .venv/installed
 	"$(BIN)/ruff" check
@@ -31,6 +31,7 @@ benchmark: test-tools
 
 test-tools: install
 	@scripts/apt-install $(TESTS)
+	@scripts/install-harbor
 	@if [ "$$(id -u)" = 0 ]; then lab/install.sh; else echo "The tests that boot a cluster need root."; fi
 
 .venv/installed: pyproject.toml

@@ -1,11 +1,10 @@
 import os
 import shutil
-from functools import cache
 
 import pytest
 from hypothesis import settings
 
-from tests.support.parts import require
+from tests.support.parts import require, require_backend
 from tests.support.product import write_suite
 from tests.support.provider import Provider
 
@@ -30,20 +29,10 @@ def own_environment(tmp_path_factory):
         yield
 
 
-@cache
-def _engine_answers():
-    import docker
-
-    try:
-        return docker.from_env().ping()
-    except docker.errors.DockerException:
-        return False
-
-
 @pytest.fixture(scope="session", params=["bubblewrap", "docker"])
 def backend_name(request):
     """The value for --sandbox, once for each back end."""
-    require(_engine_answers() if request.param == "docker" else shutil.which("bwrap"), request.param)
+    require_backend(request.param)
     return request.param
 
 

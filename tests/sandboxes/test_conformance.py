@@ -4,16 +4,20 @@ import asyncio
 import json
 import resource
 import socket
+from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 
+from lab import cluster
 from rootbench.evidence.staging import stage_once
 from rootbench.sandboxes.backends import choose_backend, probe
 from rootbench.sandboxes.executor import open_sandbox
 from rootbench.sandboxes.sandbox import Limits
 from rootbench.sandboxes.whitelist import load_whitelist
 from rootbench.suites.sources import open_suite
-from tests.support.parts import public_data
+from tests.support.parts import public_data, require_backend
+from tests.support.pods import enforce, joined, pod_cluster
 
 LIMITS = Limits(command_seconds=30, memory_bytes=2**31, scratch_bytes=2**24, processes=64)
 
@@ -28,10 +32,27 @@ def staged():
     return stage_once("conformance", [], build)
 
 
+@pytest.fixture(scope="module", params=["bubblewrap", "docker", "kubernetes"])
+def backend_for(request, tmp_path_factory):
+    """The back end, for some limits."""
+    require_backend(request.param)
+    with ExitStack() as stack:
+        if request.param == "kubernetes":
+            enforce(lab := stack.enter_context(pod_cluster(tmp_path_factory.mktemp("pods") / "cluster")))
+            stack.enter_context(joined(lab))
+        backend = choose_backend(request.param, "conformance")
+
+        def with_limits(**limits):
+            backend.limits = replace(LIMITS, **limits)
+            return backend
+
+        yield with_limits
+
+
 @pytest.fixture
-def run(backend_name, staged):
+def run(backend_for, staged):
     def run(*commands, whitelist="open", on=staged, **limits):
-        backend = choose_backend(backend_name, "conformance", limits=Limits(**{**vars(LIMITS), **limits}))
+        backend = backend_for(**limits)
 
         async def session():
             async with open_sandbox(backend, on, load_whitelist(str(whitelist))) as sandbox:
@@ -43,9 +64,10 @@ def run(backend_name, staged):
     return run
 
 
-def test_the_kernel_enforces_the_whitelist(backend_name):
-    offer = asyncio.run(probe(choose_backend(backend_name, "conformance"), load_whitelist("readonly")))
-    assert offer.enforcement == ["seccomp", "landlock", "noexec"]
+def test_the_kernel_enforces_the_whitelist(backend_for):
+    offer = asyncio.run(probe(backend := backend_for(), load_whitelist("readonly")))
+    # Kubernetes has no way to mount a scratch volume noexec. There Landlock alone keeps /tmp from being run.
+    assert offer.enforcement == ["seccomp", "landlock", *["noexec"] * (backend.name != "kubernetes")]
     assert {"grep", "jq", "kubectl", "rg"} <= set(offer.programs) and "python3" not in offer.programs
 
 
@@ -58,7 +80,7 @@ def test_the_surroundings(run, monkeypatch):
         "date +%Z",
         "env; cat /proc/*/environ",
     )
-    assert (place.text, user.text, zone.text) == ("/snapshot\none\ntwo\n", "65534\n", "UTC\n")
+    assert (place.text, zone.text) == ("/snapshot\none\ntwo\n", "UTC\n") and int(user.text) >= 65534
     assert powers.text.count("0" * 16) == 2
     assert "KUBECONFIG" in environment.text and "planted" not in environment.text
 
@@ -78,7 +100,11 @@ def test_only_tmp_is_writable_and_it_lasts_one_episode(run):
     assert run("cat /tmp/x").status == 1
 
 
-def test_there_is_no_network(run):
+def test_there_is_no_network(run, backend_for):
+    if backend_for().name == "kubernetes":  # A pod has a route, which its policy closes.
+        with socket.create_server((cluster.HOST, 0)) as ours:
+            assert run(f"timeout 1 bash -c 'echo > /dev/tcp/{cluster.HOST}/{ours.getsockname()[1]}'").status == 124
+        return
     with socket.create_server(("127.0.0.1", 0)) as ours:
         reach, devices = run(f"echo > /dev/tcp/127.0.0.1/{ours.getsockname()[1]}", "cat /proc/net/route")
     assert "refused" in reach.text

@@ -1,6 +1,8 @@
 """The real parts that tests need. A missing one fails in CI and skips elsewhere."""
 
 import os
+import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,3 +19,22 @@ def public_data(relative):
     path = REPOSITORY.parent / "shared" / "data" / relative
     require(path.exists(), f"the public data at {path}")
     return path
+
+
+@cache
+def _engine_answers():
+    import docker
+
+    try:
+        return docker.from_env().ping()
+    except docker.errors.DockerException:
+        return False
+
+
+def require_backend(name):
+    """A pod's image is the one that Docker builds."""
+    require(shutil.which("bwrap") if name == "bubblewrap" else _engine_answers(), name)
+    if name == "kubernetes":
+        from lab import cluster
+
+        require(not (lack := cluster.missing()), lack)

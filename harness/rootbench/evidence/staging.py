@@ -79,6 +79,10 @@ def stage_once(recipe: str, sources: Iterable[Path], build: Callable[[Staged], N
     return Staged(cached_folder(recipe, sources, fill))
 
 
+def stage_nothing() -> Staged:
+    return stage_once("nothing", [], lambda staged: None)
+
+
 def cached_folder(recipe: str, sources: Iterable[Path], fill: Callable[[Path], None]) -> Path:
     """A folder that any user may read, cached by the size and time of its sources. It is whole or absent."""
     states = [(str(path.resolve()), (s := path.stat()).st_size, s.st_mtime_ns) for path in sorted(sources)]

@@ -127,7 +127,7 @@ def _selections(objects: Sequence[Object]) -> Iterator[Edge]:
         if (selector := _pod_selector(item)) is not None:
             entity = entity_of(item)
             yield from (
-                Edge(entity, pod, "selects") for pod, labels in pods[entity.namespace] if _fits(selector, labels)
+                Edge(entity, pod, "selects") for pod, labels in pods[entity.namespace] if selects(selector, labels)
             )
 
 
@@ -140,7 +140,7 @@ def _pod_selector(item: Object) -> Object | None:
     return mapping(spec, "podSelector") if item["kind"] == "NetworkPolicy" else None
 
 
-def _fits(selector: Object, labels: Object) -> bool:
+def selects(selector: Object, labels: Object) -> bool:
     for rule in entries(selector, "matchExpressions"):
         key, operator, values = text(rule, "key"), text(rule, "operator"), rule.get("values")
         found = key in labels and (not values or (isinstance(values, list) and labels[key] in values))

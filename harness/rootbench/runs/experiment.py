@@ -73,13 +73,14 @@ class Experiment(Designs):
     suite: str | Path | None = None
     scenarios: Annotated[list[str], OneOrMany] = []
     split: Annotated[Literal["dev", "test"], AnyCase] | None = None
-    repeats: int = Field(3, ge=1, le=1000)
+    repeats: Annotated[int, Field(ge=1, le=1000)] | None = None
+    """By default, the suite's."""
     episode_timeout: Positive | None = None
     base_url: str | None = None
     price: Annotated[dict[str, Price], BeforeValidator(_by_model)] = {}
     """By the model's name. The empty name stands for every model."""
     budget: Positive | None = None
-    sandbox: Annotated[Literal["auto", "docker", "bubblewrap"], AnyCase] = "auto"
+    sandbox: Annotated[Literal["auto", "docker", "bubblewrap", "kubernetes"], AnyCase] = "auto"
     concurrency: int = Field(8, ge=1, le=1024)
     out: Path | None = None
     baseline: Annotated[str, BeforeValidator(_as_text), Field(min_length=1)] | None = None

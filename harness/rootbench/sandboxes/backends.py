@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rootbench.errors import UsageError
-from rootbench.evidence.staging import Staged, stage_once
+from rootbench.evidence.staging import Staged, stage_nothing
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.sandbox import Limits, SandboxError
 from rootbench.sandboxes.whitelist import Whitelist, load_whitelist
 
-BACKENDS = ("docker", "bubblewrap")
+BACKENDS = ("docker", "bubblewrap", "kubernetes")
 OLDEST_KUBECTL = 28
 
 
@@ -30,9 +30,16 @@ def choose_backend(
     notify: Callable[[str], None] = lambda message: None,
     limits: Limits | None = None,
 ) -> Backend:
-    """`auto` is Docker where an engine answers, and otherwise bubblewrap. There is no third choice."""
+    """`auto` is Docker where an engine answers, and otherwise bubblewrap. A cluster is used only by name."""
     if name not in ("auto", *BACKENDS):
         raise UsageError(f"there is no sandbox {name!r}; choose from auto, {', '.join(BACKENDS)}")
+    if name == "kubernetes":
+        from rootbench.sandboxes.pods.backend import Kubernetes
+
+        try:
+            return Kubernetes(label, limits or Limits())
+        except SandboxError as error:
+            raise SandboxError(f"no usable sandbox. kubernetes: {error}.") from error
     reasons = []
     if name != "bubblewrap":
         from rootbench.sandboxes.containers import Docker, NoEngine
@@ -64,7 +71,7 @@ def explained(backend: Backend) -> Iterator[None]:
 async def probe(backend: Backend, whitelist: Whitelist, staged: Staged | None = None) -> Offer:
     """Start one sandbox, to see that it works and what is in it."""
     with explained(backend):
-        async with open_sandbox(backend, staged or _nothing(), whitelist) as sandbox:
+        async with open_sandbox(backend, staged or stage_nothing(), whitelist) as sandbox:
             if (result := await sandbox.run("true")).status:
                 raise SandboxError(result.text)
             return Offer(sandbox.programs, sandbox.enforcement)
@@ -72,7 +79,7 @@ async def probe(backend: Backend, whitelist: Whitelist, staged: Staged | None = 
 
 async def kubectl_version(backend: Backend) -> str:
     """The version of the sandbox's kubectl. Raises SandboxError if it would not do."""
-    async with open_sandbox(backend, _nothing(), load_whitelist("open")) as sandbox:
+    async with open_sandbox(backend, stage_nothing(), load_whitelist("open")) as sandbox:
         version = re.search(r"v1\.(\d+)\.\d+", (await sandbox.run("kubectl version --client")).text)
     if version and int(version[1]) >= OLDEST_KUBECTL:
         return version[0]
@@ -81,7 +88,3 @@ async def kubectl_version(backend: Backend) -> str:
         f"{version[0] if version else 'none that runs there'}. Put a current one first on PATH "
         "(https://kubernetes.io/docs/tasks/tools/, or conda-forge's kubernetes-client), or use Docker"
     )
-
-
-def _nothing() -> Staged:
-    return stage_once("nothing", [], lambda staged: None)
