@@ -9,6 +9,7 @@ LAYERS = [
     "cli",
     "api",
     "audit",
+    "routing",
     "analysis",
     "runs",
     "agents",

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rootbench.errors import RootbenchError, UsageError
 
 if TYPE_CHECKING:
-    from rootbench.api import audit, compare, doctor, plan, report, results, run, scenarios, score, shell, swap
+    from rootbench.api import audit, compare, doctor, plan, report, results, route, run, scenarios, score, shell, swap
 
 __all__ = [
     "RootbenchError",
@@ -22,6 +22,7 @@ __all__ = [
     "plan",
     "report",
     "results",
+    "route",
     "run",
     "scenarios",
     "score",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rootbench.analysis.sources import View
     from rootbench.analysis.swap import Scorecard
     from rootbench.audit.findings import Finding
+    from rootbench.routing.scorecard import Routed
     from rootbench.runs.answers import Scored
     from rootbench.runs.checkup import Check
     from rootbench.runs.plan import Plan
@@ -56,9 +57,30 @@ def run(
     A run that stops early is returned too, with the reason in `stopped`. `watch` is given, once, an object
     that stays up to date. The verdicts against a `baseline` go to `notify`; `swap` returns one as data.
     """
+    return _play(plan(experiment, notify=notify, **settings), notify, watch)
+
+
+def route(
+    golden: str | Path | None = None,
+    *,
+    tools: str | Path | Sequence[str | Path] = (),
+    mcp: str | Path | Sequence[str | Path] = (),
+    notify: Notify = to_stderr,
+    **settings: Any,
+) -> list[Routed]:
+    """Whether each model picks the right tools for a golden set's asks. The settings are the command line's."""
+    from rootbench.routing.planning import plan_routing
+    from rootbench.routing.scorecard import scorecards
+
+    finished = _play(plan_routing(golden, tools, mcp, settings, notify), notify, lambda progress: None)
+    if finished.stopped:
+        notify(f"The run is incomplete: {finished.stopped}.")
+    return scorecards(finished.path)
+
+
+def _play(planned: Plan, notify: Notify, watch: Callable[[Progress], None]) -> Run:
     from rootbench.runs.session import execute
 
-    planned = plan(experiment, notify=notify, **settings)
     finished = execute(planned, notify, watch)
     if planned.experiment.baseline and not finished.stopped:
         from rootbench.analysis.swap import against_baseline
@@ -121,6 +143,8 @@ def report(*runs: str | Path | Run, out: str | Path = "report.html", notify: Not
     if (path := Path(out)).suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise UsageError(f"the report is an HTML file, such as report.html; {out} is not")
     comparison = compare(*runs, notify=notify, **view)
+    if any(arm.arm.routes for arm in comparison.arms):
+        raise UsageError("the report is of incidents; for a golden set, use the scorecard of `route`, or `compare`")
     path.parent.mkdir(parents=True, exist_ok=True)
     write_report(comparison, path)
     return path.absolute()

@@ -77,6 +77,16 @@ def read_json(path: Path, shape: type[T]) -> T:
         return TypeAdapter(shape).validate_python(json.loads(read_text(path)))
 
 
+def json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """JSON values one after another, each with the line that it starts on. They may spread over lines."""
+    decoder, position, line = json.JSONDecoder(), 0, 1
+    while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
+        line += text.count("\n", position, start)
+        value, position = decoder.raw_decode(text, start)
+        yield line, value
+        line += text.count("\n", start, position)
+
+
 def read_yaml(path: Path, shape: type[T], repeated_keys: bool = False) -> T:
     """YAML lets the last of two equal keys win in silence. That is refused, unless `repeated_keys`."""
     with reading(path):

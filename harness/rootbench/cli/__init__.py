@@ -9,6 +9,7 @@ import click
 from rootbench.cli.capture import capture
 from rootbench.cli.compare import compare, report
 from rootbench.cli.inspection import audit, doctor, scenarios, shell
+from rootbench.cli.route import route
 from rootbench.cli.run import run
 from rootbench.cli.scores import results, score
 from rootbench.errors import RootbenchError, UsageError
@@ -32,7 +33,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, results, score, compare, report, shell, scenarios, audit, capture, doctor],
+    commands=[run, results, score, compare, report, shell, scenarios, audit, capture, route, doctor],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="rootbench")

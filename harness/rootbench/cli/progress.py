@@ -1,19 +1,30 @@
 """Show a run's progress on stderr: a bar on a terminal, and a line now and then in a log."""
 
+import sys
 import threading
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from rootbench.api import to_stderr
-from rootbench.cli.printing import dollars, percent
-
-if TYPE_CHECKING:
-    from rootbench.runs.session import Progress
+from rootbench.errors import RootbenchError
+from rootbench.runs.plan import Plan
+from rootbench.runs.results import Run
+from rootbench.runs.session import Progress, execute
+from rootbench.wording import dollars, percent
 
 _LOG_SECONDS = 15
 
 
-def describe(progress: "Progress") -> str:
+def play_in_view(plan: Plan, resume: str) -> Run:
+    """`resume` tells how, after an interruption."""
+    show = _show_bar if sys.stderr.isatty() else _show_lines
+    try:
+        with ExitStack() as stack:
+            return execute(plan, to_stderr, lambda progress: show(progress, stack))
+    except KeyboardInterrupt:
+        raise RootbenchError(f"interrupted. {resume}" if plan.folder.exists else "interrupted") from None
+
+
+def describe(progress: Progress) -> str:
     score = percent(progress.points / progress.finished if progress.finished else None)
     purse = progress.purse
     spent = "cost unknown" if purse.unknown_calls and not purse.spent else f"{dollars(purse.spent)} spent"
@@ -21,7 +32,7 @@ def describe(progress: "Progress") -> str:
     return f"{progress.finished}/{progress.planned} episodes, score {score}, {spent}{budget}"
 
 
-def show_bar(progress: "Progress", stack: ExitStack) -> None:
+def _show_bar(progress: Progress, stack: ExitStack) -> None:
     from rich.console import Console
     from rich.live import Live
     from rich.progress_bar import ProgressBar
@@ -35,7 +46,7 @@ def show_bar(progress: "Progress", stack: ExitStack) -> None:
     stack.enter_context(Live(console=Console(stderr=True), get_renderable=render, redirect_stdout=False))
 
 
-def show_lines(progress: "Progress", stack: ExitStack) -> None:
+def _show_lines(progress: Progress, stack: ExitStack) -> None:
     done = threading.Event()
 
     def report() -> None:

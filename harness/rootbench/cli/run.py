@@ -3,7 +3,6 @@
 import gc
 import shlex
 import sys
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,17 +16,20 @@ if TYPE_CHECKING:
     from rootbench.runs.plan import Plan
 
 
-_AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-onset, all-changes or constant:ENTITY."
+_AGENTS = (
+    "Your own, as 'command:PROGRAM ARGS' or MODULE:OBJECT. Or oracle, rules, alerting, unhealthy, last-change, "
+    "last-change-before-onset, all-changes or constant:ENTITY."
+)
 
 
 @click.command()
 @click.argument("experiment", required=False)
-@click.option("--model", multiple=True, metavar="PROVIDER/NAME", help="anthropic/..., openai/... or compatible/...")
+@options.model()
 @click.option("--agent", multiple=True, metavar="NAME", help=_AGENTS)
 @options.suite()
 @options.scenario()
 @options.split()
-@click.option("--repeats", type=int, help="Episodes of each arm on each scenario.  [default: 3]")
+@click.option("--repeats", type=int, help="Episodes of each arm on each scenario.  [default: 3, and 5 for probes]")
 @click.option("--whitelist", multiple=True, metavar="readonly|strict|open|FILE", help="[default: readonly]")
 @click.option(
     "--evidence",
@@ -39,16 +41,15 @@ _AGENTS = "oracle, rules, alerting, unhealthy, last-change, last-change-before-o
 @click.option("--briefing", multiple=True, type=options.choice("none", "triage"), help="What the model is told first.")
 @click.option("--prompt", multiple=True, metavar="FILE", help="A template for the system prompt.")
 @click.option("--max-turns", multiple=True, type=int, help="[default: 100]")
-@click.option("--reasoning-effort", multiple=True, metavar="EFFORT", help="none, minimal, low, ... max.")
-@click.option("--episode-timeout", type=float, metavar="SECONDS", help="An episode that takes longer scores 0.")
-@click.option("--base-url", metavar="URL", help="Send requests here, with the key in ROOTBENCH_API_KEY if any.")
-@options.price()
-@click.option("--budget", type=float, metavar="USD", help="Stop at this spend, counted over all resumes.")
+@click.option(
+    "--episode-timeout",
+    type=float,
+    metavar="SECONDS",
+    help="An episode that takes longer scores 0.  [default: none, and 1800 for your own agent]",
+)
+@options.running
 @options.sandbox()
-@click.option("--concurrency", type=int, help="Episodes at a time.  [default: 8]")
-@click.option("--baseline", metavar="RUN[:ARM]", help="End with a swap verdict against this; exit with 3 on keep.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and an estimate, and spend nothing.")
-@click.option("--out", metavar="DIR", help="The run's folder. The same one again resumes.  [default: runs/TIME]")
 def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     """Run agents on a suite and score them.
 
@@ -56,21 +57,15 @@ def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     file of the same settings.
     """
     from rootbench import api
-    from rootbench.cli.progress import show_bar, show_lines
+    from rootbench.cli.progress import play_in_view
     from rootbench.cli.scores import print_summary
-    from rootbench.runs.session import execute
 
     gc.set_threshold(50_000)  # The SDKs leave so many objects that frequent collections show in a run's time.
     plan = api.plan(experiment, **settings)
     if dry_run:
         return _print_plan(plan)
-    show = show_bar if sys.stderr.isatty() else show_lines
     resume = f"Resume with: rootbench run --out {shlex.quote(str(plan.folder.path))}"
-    try:
-        with ExitStack() as stack:
-            finished = execute(plan, api.to_stderr, lambda progress: show(progress, stack))
-    except KeyboardInterrupt:
-        raise RootbenchError(f"interrupted. {resume}" if plan.folder.exists else "interrupted") from None
+    finished = play_in_view(plan, resume)
     if finished.episodes or finished.spent().spent:
         print_summary(finished)
     if finished.stopped:
@@ -95,8 +90,9 @@ def _print_verdicts(baseline: str, plan: "Plan") -> None:
 def _print_plan(plan: "Plan") -> None:
     from rich.filesize import decimal
 
-    from rootbench.cli.printing import dollars, print_table
+    from rootbench.cli.printing import print_table
     from rootbench.runs.estimate import ASSUMPTION
+    from rootbench.wording import dollars
 
     estimates, scenarios = plan.estimates(), len({slot.scenario for slot in plan.slots})
     print(printable(f"Suite: {plan.suite.name}" + (f" at {plan.suite.revision}" if plan.suite.revision else "")))
@@ -111,7 +107,9 @@ def _print_plan(plan: "Plan") -> None:
         ],
     )
     known = [estimate.usd for estimate in estimates if estimate.usd is not None]
-    total = dollars(sum(known)) if len(known) == len(estimates) else "unknown; give the missing --price"
+    unpriced = any(estimate.usd is None and plan.arms[estimate.arm].model for estimate in estimates)
+    unknown = "unknown; give the missing --price" if unpriced else "unknown until your agent has reported some usage"
+    total = dollars(sum(known)) if len(known) == len(estimates) else unknown
     print(f"Estimated cost: {total}" + (f". Budget: {dollars(plan.budget)}." if plan.budget else "."))
     print(f"Assumed: {ASSUMPTION}. A real model can cost several times more or less.")
     _print_power(plan)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -23,6 +24,11 @@ from rootbench.models.model import (
 )
 from rootbench.models.spec import ModelSpec, find_credentials
 from rootbench.models.wire import Wire
+
+_TOOLS_WITH_REASONING = re.compile(
+    r"(?=.*\b(tools?|function call\w*)\b)(?=.*(reasoning|thinking))(?=.*(not (be )?support|cannot be|incompatible))",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -122,6 +128,10 @@ class RemoteModel:
                 return RunMustStop(f"unknown model {name} at {url}; check the name and the URL ({said})")
             case "unreachable" if not self._reached:
                 return RunMustStop(f"cannot reach {url} for {name} ({said})")
+            case "invalid" if is_first and _TOOLS_WITH_REASONING.search(said):
+                other = f"use openai/{self._spec.model}, which speaks the Responses API, or "
+                remedy = other * (self._spec.provider == "compatible") + "set --reasoning-effort none"
+                return RunMustStop(f"{name} refuses tools together with reasoning: {remedy} ({said})")
             case "invalid" if is_first:
                 # The model has said nothing yet, so the fault is in the settings, and every episode has it.
                 return RunMustStop(f"{name} refused the request as it is set up ({said})")

@@ -1,6 +1,5 @@
 """Score answers that were made elsewhere, or a stored run's answers against a suite's keys."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rootbench.documents import read_json, read_text, reading
+from rootbench.documents import json_values, read_json, read_text, reading
 from rootbench.errors import RootbenchError
 from rootbench.runs.results import Run
 from rootbench.scoring.answer import Answer
@@ -67,16 +66,10 @@ def _scored(source: str, id: str, answer: Answer | None, marking: Marking, errat
 
 def _lines(path: Path) -> Iterator[tuple[str, object, None]]:
     """JSON values one after another: one a line, or spread over lines, or all in one array."""
-    text, decoder = read_text(path), json.JSONDecoder()
-    position, line = 0, 1
-    while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
-        line += text.count("\n", position, start)
-        with reading(path):
-            value, position = decoder.raw_decode(text, start)
-        yield from (
-            (f"{path}, line {line}", record, None) for record in (value if isinstance(value, list) else [value])
-        )
-        line += text.count("\n", start, position)
+    with reading(path):
+        values = list(json_values(read_text(path)))
+    for line, value in values:
+        yield from ((f"{path}, line {line}", each, None) for each in (value if isinstance(value, list) else [value]))
 
 
 def _folder(path: Path, ids: dict[str, str]) -> Iterator[tuple[str, object, str | None]]:

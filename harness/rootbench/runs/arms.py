@@ -50,6 +50,8 @@ class Arm(BaseModel):
     origin: Origin | None = None
     outside_price: Price | None = None
     """For the tokens that an outside agent reports."""
+    routes: bool = False
+    """It chooses tools for the asks of a golden set, and runs none."""
 
     @property
     def label(self) -> str:
@@ -62,7 +64,7 @@ class Arm(BaseModel):
 
     @property
     def runs_commands(self) -> bool:
-        return self.model is not None or self.agent == ORACLE or self.is_outside
+        return (self.model is not None and not self.routes) or self.agent == ORACLE or self.is_outside
 
     @property
     def needs_triage(self) -> bool:

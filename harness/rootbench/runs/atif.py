@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from rootbench.agents.tools import SHELL, SUBMIT
 from rootbench.models.model import Json, ToolCall
+from rootbench.models.reasoning import readable_reasoning
 from rootbench.runs.arms import Arm
 from rootbench.runs.ledger import spend_of
 from rootbench.runs.records import Episode, Spend
@@ -80,23 +81,12 @@ def _reply(event: Json, arm: Arm) -> Json:
         "timestamp": event["at"],
         "message": event["text"],
         "reasoning_effort": arm.design.reasoning_effort,
-        "reasoning_content": "\n\n".join(filter(None, _reasoning(event["items"]))) or None,
+        "reasoning_content": readable_reasoning(event["items"]) or None,
         "tool_calls": calls or None,
         "metrics": _metrics(spend_of([event]), arm) or None,
         "llm_call_count": 1,
     }
     return _known(step)
-
-
-def _reasoning(items: list[Json]) -> Iterator[str | None]:
-    """The readable part of a model's reasoning, in each protocol's place for it."""
-    for item in items:
-        blocks = [item, *(item["content"] if isinstance(item.get("content"), list) else ())]
-        for block in blocks:
-            texts = [block.get(name) for name in ("thinking", "reasoning_content", "reasoning")]
-            yield from (text for text in texts if isinstance(text, str))
-        if item.get("type") == "reasoning":
-            yield from (part.get("text") for part in (*(item.get("summary") or ()), *blocks[1:]))
 
 
 def _call(id: str, name: str, arguments: Json | None) -> Json:

@@ -37,12 +37,12 @@ class Forecast:
 
 
 def assumed_usd(arm: Arm, turns: int) -> float | None:
-    """None if the model has no known price."""
+    """None if the model has no known price, or the loop is another's."""
     if arm.model is None:
-        return 0
+        return None if arm.is_outside else 0
     listed = ListPrice(arm.model)
     total, history, fresh = 0.0, 0, PROMPT_TOKENS
-    for _ in range(min(turns, arm.design.max_turns)):
+    for _ in range(1 if arm.routes else min(turns, arm.design.max_turns)):
         usage = Usage(cache_read=history, cache_write=fresh, output=REPLY_TOKENS)
         if (usd := arm.price.of(usage) if arm.price else listed.of(Bill(usage))) is None:
             return None

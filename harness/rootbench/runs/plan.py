@@ -67,24 +67,32 @@ class Plan:
         for label, arm in self.arms.items():
             pending = sum(slot.arm == label for slot in self.pending)
             each = (self.forecast.episode_usd(label), assumed_usd(arm, arm.design.max_turns))
-            if arm.is_outside:  # Nothing can be assumed of another's loop.
-                each = (each[0] if self.forecast.is_measured(label) else None, None)
             usd, at_cap = (None if usd is None else usd * pending for usd in each)
             estimates.append(ArmEstimate(label, pending, usd, self.forecast.is_measured(label), at_cap))
         return estimates
 
 
-def make_plan(experiment: Experiment, notify: Callable[[str], None]) -> Plan:
+def make_plan(
+    experiment: Experiment,
+    notify: Callable[[str], None],
+    arms: Sequence[Arm] | None = None,
+    suite: Suite | None = None,
+) -> Plan:
+    """`arms` and `suite` take the place of those that the experiment names."""
     folder = RunFolder(experiment.out or _new_folder())
     folder.check_free()
     stored = Run(folder.path) if folder.exists else None
     before = stored.manifest if stored else None
     as_stored = before is not None and experiment.model_fields_set <= _SAME_AS_STORED
-    arms = list(before.arms.values()) if before and as_stored else list(map(located, build_arms(experiment)))
+    if before and any(arm.routes for arm in before.arms.values()) != (suite is not None):
+        command = "run" if suite else "route"
+        raise UsageError(f"{folder.path} was made by `rootbench {command}`; resume it so, or choose another --out")
+    if arms is None:
+        arms = list(before.arms.values()) if before and as_stored else list(map(located, build_arms(experiment)))
     if not arms:
         raise UsageError("give a --model or an --agent; to resume a run as it was planned, give its --out alone")
     arms = [_reconciled(arm, before, folder.path) for arm in apply_prices(arms, experiment.price)]
-    suite = _suite(experiment, before, notify)
+    suite = _same_suite(suite or _suite(experiment, before, notify), before)
     slots = list(before.slots()) if before and as_stored else _slots(experiment, arms, suite)
     # A run that stops early then has every arm on the same scenarios, and one repeat of each before any second.
     position = {id: number for number, id in enumerate(suite.ids())}
@@ -107,7 +115,8 @@ def _new_folder() -> Path:
 
 def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Slot]:
     ids = select(suite, experiment.scenarios, experiment.split)
-    return [Slot(arm.label, id, repeat + 1) for repeat in range(experiment.repeats) for id in ids for arm in arms]
+    repeats = experiment.repeats or suite.repeats
+    return [Slot(arm.label, id, repeat + 1) for repeat in range(repeats) for id in ids for arm in arms]
 
 
 def _reconciled(arm: Arm, before: Manifest | None, path: Path) -> Arm:
@@ -125,8 +134,11 @@ def _suite(experiment: Experiment, before: Manifest | None, notify: Callable[[st
     if before is None:
         return open_suite(experiment.suite or BUNDLED, notify)
     source = experiment.suite or before.suite
-    suite = open_suite(source, notify, before.revision if source == before.suite else None)
-    if suite.revision != before.revision or not before.scenarios.keys() <= set(suite.ids()):
+    return open_suite(source, notify, before.revision if source == before.suite else None)
+
+
+def _same_suite(suite: Suite, before: Manifest | None) -> Suite:
+    if before and (suite.revision != before.revision or not before.scenarios.keys() <= set(suite.ids())):
         was = f"{before.suite}@{before.revision}" if before.revision else before.suite
         raise RootbenchError(f"cannot resume: the suite changed, and the run was made on {was}; choose another --out")
     return suite

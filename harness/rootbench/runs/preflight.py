@@ -57,7 +57,7 @@ def open_backend(plan: Plan, notify: Callable[[str], None]) -> Backend | None:
 def load_scenarios(plan: Plan) -> dict[str, Scenario]:
     plan.suite.fetch(plan.pending_scenarios, "scenario")
     scenarios = {id: plan.suite.scenario(id) for id in plan.pending_scenarios}
-    if bare := [id for id, s in scenarios.items() if not s.staged.has_evidence]:
+    if bare := [id for id, s in scenarios.items() if not (s.staged.has_evidence or s.tools)]:
         others = f" and {len(bare) - 1} more have" if len(bare) > 1 else " has"
         raise RootbenchError(f"{bare[0]}{others} a key but no evidence; choose the others with --scenario")
     for scenario in scenarios.values():
