@@ -48,6 +48,10 @@ def canonical_kind(spelling: str) -> str:
     return _KINDS.get(word.lower(), word)
 
 
+def is_known_kind(spelling: str) -> bool:
+    return spelling.lower() in _KINDS
+
+
 def kind_forms(spelling: str) -> list[str]:
     """Every way to write a kind, in lower case."""
     kind = canonical_kind(spelling)

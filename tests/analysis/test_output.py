@@ -7,7 +7,8 @@ import pytest
 
 import rootbench
 from rootbench.cli.comparison_text import comparison_blocks, scorecard_blocks
-from rootbench.cli.printing import dollars, print_blocks, print_csv
+from rootbench.cli.printing import print_blocks, print_csv
+from rootbench.wording import dollars
 from tests.analysis.building import Played, write_run
 from tests.support.parts import REPOSITORY
 from tests.support.product import rootbench as command

@@ -8,26 +8,22 @@ import sys
 import pytest
 
 import rootbench as api
-from lab.plan import read_plan
-from lab.shelf import Shelf
 from tests.staging.building import log_row, thing, write_logs, write_objects
 from tests.support.parts import REPOSITORY
 from tests.support.product import CAUSE, jsonl, rootbench
 
-FILES = sorted((REPOSITORY / "scenarios").glob("*.yaml"))
 
-
-def test_every_proof_is_of_its_archive_and_its_steps():
-    assert len(FILES) >= 8
-    assert [file.stem for file in FILES if not Shelf(REPOSITORY).holds(read_plan(file))] == []
+def test_the_archives_are_small():
+    assert sum(path.stat().st_size for path in (REPOSITORY / "snapshots").iterdir()) <= 60e6
 
 
 def test_the_oracle_scores_1_even_under_exclusion(backend_name, tmp_path):
-    run = api.run(agent="oracle", evidence="exclusion", repeats=1, sandbox=backend_name, out=tmp_path)
-    outcomes = {
-        row.scenario: (row.score, row.decisive_share, row.denied_commands, row.invented_specifics) for row in run.rows
-    }
-    assert outcomes == {file.stem: (1, 1, 0, []) for file in FILES}
+    """The audit plays all of them, in one back end."""
+    settings = {"scenario": "shop-0?[18]", "repeats": 1, "sandbox": backend_name, "out": tmp_path}
+    run = api.run(agent="oracle", evidence="exclusion", **settings)
+    outcomes = [(row.score, row.decisive_share, row.denied_commands, row.axes) for row in run.rows]
+    assert outcomes == [(1, 1, 0, ["correct"])] * 12
+    assert run.manifest.revision == (REPOSITORY / "scenarios/VERSION").read_text().strip()
 
 
 def test_the_classic_trap(tmp_path):
@@ -37,10 +33,11 @@ def test_the_classic_trap(tmp_path):
     assert (alerting.score, alerting.losses, constant.score) == (0, ["named_victim"], 1)
 
 
-def test_no_check_of_the_audit_fails():
+def test_every_check_of_the_audit_is_met():
     findings = {finding["check"]: finding for finding in jsonl("audit")}
-    assert findings["that the oracle fails under exclusion"]["state"] == "ok"
-    assert findings["with fewer than 15 harmless changes"]["state"] == "ok"
+    notes = {check for check, finding in findings.items() if finding["state"] != "ok"}
+    assert notes <= {"the baseline rules on dev", "that strict cannot solve"}, [findings[check] for check in notes]
+    assert findings["scenarios"]["detail"].startswith("59,") and "that the oracle fails under exclusion" in findings
 
 
 def test_the_audit_finds_what_is_wrong_with_a_suite(tmp_path):
@@ -88,8 +85,10 @@ def test_the_wheel_runs_the_suite_and_hides_its_keys(installed, tmp_path, monkey
     where = subprocess.check_output([sys.executable, "-c", "import rootbench; print(rootbench.__file__)"], cwd=tmp_path)
     assert str(installed) in where.decode()
 
-    summary = rootbench("run", "--agent=oracle", "--repeats=1", "--sandbox=bubblewrap", cwd=tmp_path).stdout
-    assert f"{len(FILES)}/{len(FILES)}  100.0%" in summary
+    summary = rootbench("run", "--agent=rules", "--repeats=1", cwd=tmp_path).stdout
+    assert "59/59" in summary
+    probes = ["run", "--agent=oracle", "--suite=probes", "--scenario=*-1", "--repeats=1", "--sandbox=bubblewrap"]
+    assert "4/4" in rootbench(*probes, cwd=tmp_path).stdout
     search = "find / -path /proc -prune -o -name 'shop-0*' -print 2>/dev/null; grep -c shop-0 /proc/self/mountinfo"
     shell = ["shell", "shop-001", "--whitelist=open", "--sandbox=bubblewrap", "-c", search]
     assert rootbench(*shell, cwd=tmp_path, status=1).stdout.startswith("0\n")

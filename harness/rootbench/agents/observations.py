@@ -21,6 +21,7 @@ class Observation:
     command: str
     """Empty for the briefing."""
     printed: Printed = field(compare=False)
+    succeeded: bool = True
 
 
 @dataclass(frozen=True)

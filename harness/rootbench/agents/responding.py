@@ -29,6 +29,9 @@ async def act(reply: Reply, tools: Toolbox) -> Exchange:
 def _without_calls(reply: Reply, tools: Toolbox) -> str:
     cut = "" if reply.ending == "complete" else "[Your reply was cut off at the output limit.]\n"
     if SUBMIT in tools.offered:
+        # A whole reply with no call is where the model chose to stop, so it was an attempt at an answer.
+        if not cut and tools.format_valid is None:
+            tools.format_valid = False
         return f"{cut}[Your reply called no tool. Call `shell` to go on, or `submit` to answer.]"
     from rootbench.agents.text_answer import read_answer
 

@@ -111,5 +111,5 @@ class Toolbox:
         result = await self._sandbox.run(command)
         self.denied_commands += result.refused
         self.shown.append(result.text)
-        self.observations.append(Observation(command, Printed(result.output)))
+        self.observations.append(Observation(command, Printed(result.output), result.status == 0))
         return result.text

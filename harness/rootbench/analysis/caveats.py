@@ -16,6 +16,7 @@ def caveats_of(entrants: Sequence[Entrant], view: View) -> list[str]:
     played = [entrant for entrant in entrants if entrant.rows]
     return [
         *_incomplete(entrants),
+        *_probes(played),
         *_scenarios(played),
         *_versions(runs),
         *_programs(played),
@@ -38,6 +39,14 @@ def _incomplete(entrants: Sequence[Entrant]) -> Iterator[str]:
                 f"{entrant.run.path} is incomplete: {entrant.arm.label} has no score for {entrant.pending} of its "
                 f"{sum(entrant.planned.values())} episodes{left}."
             )
+
+
+def _probes(entrants: Sequence[Entrant]) -> Iterator[str]:
+    if any(entrant.with_causes() is not entrant for entrant in entrants):
+        yield (
+            "Scores, differences and verdicts count only the cases that have a cause to find. "
+            "The other cases are judged on the probes' axes, which are never added up."
+        )
 
 
 def _scenarios(entrants: Sequence[Entrant]) -> Iterator[str]:

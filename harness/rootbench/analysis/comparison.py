@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
+from rootbench.analysis.calibration import Calibration, calibrations, leader
 from rootbench.analysis.caveats import caveats_of
 from rootbench.analysis.constant import ConstantAnswer, Constants
 from rootbench.analysis.effects import Effect, design_effects, design_settings
@@ -72,7 +73,9 @@ class Breakdown:
 @dataclass(frozen=True)
 class Comparison:
     arms: list[ArmResult]
-    """Best score first."""
+    """Best score first. Their figures, and all that follows `probes`, leave out the cases with no cause."""
+    probes: list[Calibration]
+    probes_leader: str | None
     pairs: list[Pair]
     effects: list[Effect]
     frontier: list[str]
@@ -88,36 +91,42 @@ class Comparison:
 def compare_runs(paths: Sequence[str | Path], view: View | None = None) -> Comparison:
     view = view or View()
     planned = open_entrants(paths, view)
-    entrants = sorted((e for e in planned if e.rows), key=lambda e: -mean(list(e.scores.values())))
+    wholes = {entrant.with_causes(): entrant for entrant in planned if entrant.rows}
+    entrants = sorted(wholes, key=lambda entrant: -mean(list(entrant.scores.values())))
     if not entrants:
         raise RootbenchError("there is nothing to compare: no episode has finished on these scenarios")
     homes = {case: entrant.run for entrant in entrants for case in entrant.scores}
     cases = sorted(homes, key=lambda case: natural_order(case.scenario))
     pins = {case: homes[case].manifest.scenarios[case.scenario] for case in cases}
     constants = Constants([homes[case].marking(case.scenario) for case in cases], view.errata)
+    probed = calibrations([wholes[entrant] for entrant in entrants])
+    oracles = {entrant.name for entrant in entrants if entrant.reads_the_key}
+    every = {case.scenario: e.run.manifest.scenarios[case.scenario] for e in wholes.values() for case in e.scores}
     return Comparison(
-        arms=[_result(entrant) for entrant in entrants],
+        arms=[_result(entrant, wholes[entrant]) for entrant in entrants],
+        probes=probed,
+        probes_leader=leader([arm for arm in probed if arm.arm not in oracles]),
         pairs=_pairs([entrants])[0],
         effects=design_effects([entrants])[0],
         frontier=_frontier(entrants),
         constant=constants.best(range(len(cases))),
         breakdowns=[part for by in BREAKDOWNS for part in _breakdowns(by, entrants, pins, constants)],
         caveats=caveats_of(planned, view),
-        scenarios={case.scenario: pin for case, pin in pins.items()},
+        scenarios={id: every[id] for id in sorted(every, key=natural_order)},
         runs=list(dict.fromkeys(entrant.run for entrant in planned)),
     )
 
 
-def _result(entrant: Entrant) -> ArmResult:
+def _result(entrant: Entrant, whole: Entrant) -> ArmResult:
     return ArmResult(
         name=entrant.name,
         arm=entrant.arm,
         run=entrant.run,
-        rows=entrant.rows,
+        rows=whole.rows,
         settings=design_settings(entrant.arm.design),
         figures=figures_of(entrant),
-        scores={case.scenario: score for case, score in entrant.scores.items()},
-        pending=entrant.pending,
+        scores={case.scenario: score for case, score in whole.scores.items()},
+        pending=whole.pending,
         outside=entrant.outside,
         keys_exposed=entrant.keys_exposed,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 from rootbench.analysis.intervals import mean
 from rootbench.scoring.precision import score_names
@@ -25,7 +26,7 @@ class Constants:
                 score_names(answer, marking.key, marking.inventory, errata).value if any(fits) else 0.0
                 for marking, *fits in zip(markings, *(alone[name] for name in answer), strict=True)
             ]
-            for answer in sorted(keys | {(name,) for name in alone}, key=lambda answer: (len(answer), answer))
+            for answer in sorted(keys | {(name,) for name in alone}, key=lambda answer: (len(answer) or inf, answer))
         }
 
     def best(self, positions: Sequence[int]) -> ConstantAnswer:

@@ -15,6 +15,8 @@ Json = dict[str, Any]
 def comparison_json(comparison: Comparison) -> Json:
     return {
         "arms": [_arm(arm) for arm in comparison.arms],
+        "probes": [vars(arm) | {"axes": {axis: vars(r) for axis, r in arm.axes.items()}} for arm in comparison.probes],
+        "probes_leader": comparison.probes_leader,
         "pairs": _gaps(comparison.pairs),
         "effects": _gaps(comparison.effects),
         "frontier": comparison.frontier,

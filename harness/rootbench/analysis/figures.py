@@ -35,6 +35,8 @@ class Figures:
     p95_seconds: float
     format_failures: int
     """Episodes whose first answer was malformed. Like the counts below, a total."""
+    fabrications: int
+    """Episodes whose answer rests on something that the agent was never shown."""
     denied_commands: int
     rejected_submissions: int
     retries: int
@@ -48,8 +50,8 @@ def figures_of(entrant: Entrant) -> Figures:
     scores = list(entrant.scores.values())
     solved = list(entrant.by_case([row.score == 1 for row in rows]).values())
     costs = list(entrant.costs.values()) if entrant.costs else None
-    per_point, per_point_interval = _cost_per([cost / 100 for cost in costs] if costs else None, scores, len(rows))
-    per_solved, per_solved_interval = _cost_per(costs, solved, len(rows))
+    per_point, per_point_interval = cost_per([cost / 100 for cost in costs] if costs else None, scores, len(rows))
+    per_solved, per_solved_interval = cost_per(costs, solved, len(rows))
     seconds = [row.seconds for row in rows]
     tokens = {name: mean_of(rows, name) or 0.0 for name in _TOKENS}
     return Figures(
@@ -71,6 +73,7 @@ def figures_of(entrant: Entrant) -> Figures:
         p95_seconds=percentile(seconds, 0.95),
         # An episode that never tried to answer has no valid answer either, and is counted among the losses.
         format_failures=sum(not r.format_valid and bool(r.status or r.rejected_submissions) for r in rows),
+        fabrications=sum("fabrication" in row.axes for row in rows),
         denied_commands=sum(row.denied_commands for row in rows),
         rejected_submissions=sum(row.rejected_submissions for row in rows),
         retries=sum(row.retries for row in rows),
@@ -78,7 +81,7 @@ def figures_of(entrant: Entrant) -> Figures:
     )
 
 
-def _cost_per(costs: list[float] | None, shares: list[float], trials: int) -> tuple[float | None, Interval | None]:
+def cost_per(costs: list[float] | None, shares: list[float], trials: int) -> tuple[float | None, Interval | None]:
     if costs is None or not any(shares):
         return None, None
     return mean(costs) / mean(shares), ratio_interval(costs, shares, trials)

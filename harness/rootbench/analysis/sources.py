@@ -67,6 +67,10 @@ class Entrant:
     def keys_exposed(self) -> bool:
         return any(row.keys_hidden is False for row in self.rows)
 
+    @property
+    def met_probes(self) -> bool:
+        return any(row.expected_status != "diagnosed" for row in self.rows)
+
     @cached_property
     def scores(self) -> dict[Case, float]:
         return self.by_case([row.score for row in self.rows])
@@ -93,6 +97,12 @@ class Entrant:
     def on(self, cases: Container[Case]) -> "Entrant":
         planned = {id: repeats for id, repeats in self.planned.items() if self.case(id) in cases}
         return replace(self, rows=[row for row in self.rows if row.scenario in planned], planned=planned)
+
+    def with_causes(self) -> "Entrant":
+        """Without the cases that have no cause to find, unless it finished no other."""
+        if not self.met_probes or all(row.expected_status != "diagnosed" for row in self.rows):
+            return self
+        return self.on({self.case(id) for id in self.planned if self.run.marking(id).key.root_causes})
 
     def by_case(self, values: Sequence[float]) -> dict[Case, float]:
         """One value a row, averaged over repeats."""

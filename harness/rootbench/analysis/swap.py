@@ -12,14 +12,13 @@ from rootbench.analysis.paired import differences
 from rootbench.analysis.sources import Entrant, View, open_entrants
 from rootbench.analysis.verdict import TOLERANCE, Measure, Verdict, judge
 from rootbench.errors import RootbenchError, UsageError
+from rootbench.runs.ledger import HUNG_UP
 from rootbench.runs.plan import Plan
 from rootbench.runs.store import RunFolder
 
 _PROTOCOLS = {"anthropic": "Anthropic Messages", "openai": "OpenAI Responses", "compatible": "Chat Completions"}
 _NOT_ERRORS = {"submitted", "max_turns", "context_overflow", "empty_replies", "refusal", "gave_up"}
 """These endings are bad answers, which the score already counts."""
-_HUNG_UP = "the episode ended during the request"
-"""The setback that an interrupted run records. It is not the provider's."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def against_baseline(baseline: str, plan: Plan) -> list[Scorecard]:
 
 
 def _scorecard(old: Entrant, new: Entrant, view: View, tolerance: float, by: str) -> Scorecard:
-    if not (shared := differences(new.scores, old.scores)):
+    if not (shared := differences(new.with_causes().scores, old.with_causes().scores)):
         raise RootbenchError(f"{old.name} and {new.name} have finished no scenario in common, in the same version")
     before, after = (_side(entrant.on(shared), _errors(entrant)) for entrant in (old, new))
     if by == "latency":
@@ -132,17 +131,21 @@ def _pick(entrants: list[Entrant], path: Path, label: str | None) -> Entrant:
     return arms[label]
 
 
-def _errors(entrant: Entrant) -> list[str]:
-    """Those of abandoned attempts too: a resume finishes the episode, and does not undo the failure."""
+def abandoned_failures(entrant: Entrant) -> int:
+    """The requests that failed in attempts that never finished. A resume does not undo them."""
     folder, failed = entrant.run.folder, 0
     for name in folder.transcripts() - {episode.transcript for episode in entrant.run.episodes}:
         events = folder.events(name)
         if events and events[0].get("arm") == entrant.arm.label and events[0].get("scenario") in entrant.planned:
-            failed += sum(event.get("type") == "setback" and event.get("reason") != _HUNG_UP for event in events)
+            failed += sum(event.get("type") == "setback" and event.get("reason") != HUNG_UP for event in events)
+    return failed
+
+
+def _errors(entrant: Entrant) -> list[str]:
     endings = Counter(row.stop_reason for row in entrant.rows if row.stop_reason not in _NOT_ERRORS)
     counts = {
         "retried request{s}": sum(row.retries for row in entrant.rows),
-        "failed request{s} in abandoned attempts": failed,
+        "failed request{s} in abandoned attempts": abandoned_failures(entrant),
         "unfinished episode{s}": entrant.pending,
         **{f"episode{{s}} that ended as {ending}": count for ending, count in endings.items()},
     }

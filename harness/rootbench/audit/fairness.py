@@ -1,32 +1,31 @@
 """Faults that make a scenario's score wrong: a key that fits nothing, an answer given away, a missing proof."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any
 
 from rootbench.audit.findings import Finding, none_of
-from rootbench.documents import read_json
 from rootbench.entity import Entity
 from rootbench.evidence.objects import entity_of, mapping, read_objects
 from rootbench.evidence.tables import open_tables
 from rootbench.evidence.triage import triage
 from rootbench.scoring.key import Group
 from rootbench.scoring.matching import rule_that_fits
-from rootbench.suites.suite import Scenario
+from rootbench.suites.probes import Probes
+from rootbench.suites.proofs import Recordings
+from rootbench.suites.suite import Scenario, Suite
 
 _TELLING_NAME = re.compile(r"(?<![a-z])(fault|inject|decoy|culprit|broken|bad(?![a-z])|wrong|block|misconfig)", re.I)
 _TELLING_LOG = re.compile(r"fault.?inject|inject(ed|ing) (a |an )?(fault|failure|error|delay)|simulat(ed|ing) ", re.I)
 
 
-def check_fairness(scenarios: Sequence[Scenario], root: Path) -> Iterator[Finding]:
+def check_fairness(scenarios: Sequence[Scenario], suite: Suite) -> Iterator[Finding]:
     causes = [(scenario, group) for scenario in scenarios for group in scenario.marking.key.root_causes]
     unmatched = [f"{scenario.id}: {group.name}" for scenario, group in causes if not members(scenario, group)]
     yield none_of("keys that match nothing in their snapshot", unmatched)
     yield none_of("words that give an answer away", [f"{s.id}: {word}" for s in scenarios for word in _giveaways(s)])
-    packed = (root / "scenarios").is_dir()
-    unproven = [scenario.id for scenario in scenarios if not _is_proven(root, scenario.id)]
+    packed, recordings = (suite.root / "scenarios").is_dir(), Recordings(suite.root)
+    sources = {s.id: suite.recording(s.id) if isinstance(suite, Probes) else s.id for s in scenarios}
+    unproven = [id for id, source in sources.items() if not recordings.proof(source)]
     yield none_of("scenarios with no proof of their archive", unproven, "failed" if packed else "note")
 
 
@@ -51,11 +50,3 @@ def _giveaways(scenario: Scenario) -> Iterator[str]:
         with open(path, encoding="utf-8", errors="replace") as file:
             if found := next(filter(None, map(_TELLING_LOG.search, file)), None):
                 yield f"{found[0].strip()!r} in the logs of {path.parent.name}"
-
-
-def _is_proven(root: Path, id: str) -> bool:
-    proof, archive = root / "scenarios/proofs" / f"{id}.json", root / "snapshots" / f"{id}.tar.xz"
-    if not (proof.is_file() and archive.is_file()):
-        return False
-    with archive.open("rb") as file:
-        return read_json(proof, dict[str, Any]).get("archive_sha256") == hashlib.file_digest(file, "sha256").hexdigest()

@@ -6,7 +6,8 @@ from pathlib import Path
 from rootbench.audit.fairness import check_fairness
 from rootbench.audit.findings import Finding, none_of
 from rootbench.audit.solving import Solving
-from rootbench.audit.variety import check_variety
+from rootbench.audit.variety import check_probe_counts, check_variety
+from rootbench.suites.probes import Probes
 from rootbench.suites.sources import open_suite
 
 
@@ -16,10 +17,11 @@ def audit_suite(source: str | Path, notify: Callable[[str], None]) -> list[Findi
     everything = [suite.scenario(id) for id in suite.ids()]
     scenarios = [scenario for scenario in everything if scenario.staged.has_evidence]
     findings = [none_of("with no evidence", [s.id for s in everything if not s.staged.has_evidence])]
-    findings += check_fairness(scenarios, suite.root)
-    findings += check_variety(scenarios, [suite.summary(id) for id in suite.ids()])
-    solving = Solving(source, suite, notify)
-    findings += solving.constant(everything)
+    findings += check_fairness(scenarios, suite)
+    summaries, solving = [suite.summary(id) for id in suite.ids()], Solving(source, suite, notify)
+    if isinstance(suite, Probes):
+        return [*findings, *check_probe_counts(summaries), *solving.erasures(scenarios), *solving.references(scenarios)]
+    findings += [*check_variety(scenarios, summaries), *solving.constant(everything)]
     if scenarios:
         findings += [*solving.shortcuts(scenarios), *solving.references(scenarios)]
     return findings

@@ -3,10 +3,13 @@
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
 from rootbench.agents.baselines import BASELINES
+from rootbench.analysis.constant import Constants
+from rootbench.audit.erasure import traces_left
 from rootbench.audit.findings import Finding, at_most, none_of
 from rootbench.errors import RootbenchError
 from rootbench.runs.blocking import block_on
@@ -17,7 +20,6 @@ from rootbench.runs.session import execute
 from rootbench.sandboxes.backends import choose_backend, explained
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.whitelist import load_whitelist
-from rootbench.scoring.precision import score_names
 from rootbench.scoring.quotes import Printed, unseen
 from rootbench.suites.suite import Scenario, Suite
 
@@ -29,11 +31,8 @@ class Solving:
         self._source, self._suite, self._notify = source, suite, notify
 
     def constant(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
-        def mean_score(name: str) -> float:
-            return fmean(score_names([name], s.marking.key, s.marking.inventory).value for s in scenarios)
-
-        best = max(sorted({group.name for s in scenarios for group in s.marking.key.root_causes}), key=mean_score)
-        yield at_most("the best constant answer", mean_score(best), MOST_CONSTANT, f" for {best}")
+        best = Constants([scenario.marking for scenario in scenarios]).best(range(len(scenarios)))
+        yield at_most("the best constant answer", best.score, MOST_CONSTANT, f" for {' with '.join(best.entities)}")
 
     def shortcuts(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
         rows = self._rows(scenarios, agents=list(BASELINES))
@@ -48,15 +47,26 @@ class Solving:
                     yield at_most(check, share, MOST_RULES if name == "rules" else MOST_SHORTCUT)
 
     def references(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
-        yield none_of("with no reference investigation", [s.id for s in scenarios if not s.investigation], "note")
+        unsolved = [s.id for s in scenarios if s.marking.key.root_causes and not s.investigation]
+        yield none_of("with no reference investigation", unsolved, "note")
         if not (documented := [scenario for scenario in scenarios if scenario.investigation]):
             return
         rows = self._rows(documented, agents="oracle", evidence="exclusion")
         yield none_of("that the oracle fails under exclusion", [row.scenario for row in rows if row.score < 1])
-        backend = choose_backend("auto", "audit", [self._suite.root], self._notify)
-        with explained(backend):
+        yield none_of("whose reference cites what it never saw", [r.scenario for r in rows if "fabrication" in r.axes])
+        with explained(backend := self._backend):
             beyond = [scenario.id for scenario in documented if not block_on(_strict_suffices(backend, scenario))]
         yield none_of("that strict cannot solve", beyond, "note")
+
+    def erasures(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
+        for case in (scenario for scenario in scenarios if scenario.twin):
+            with explained(self._backend):
+                problems = block_on(traces_left(self._backend, case))
+            yield none_of(f"traces of the cause in {case.id}, in any file or from kubectl", problems)
+
+    @cached_property
+    def _backend(self) -> Backend:
+        return choose_backend("auto", "audit", [self._suite.root], self._notify)
 
     def _rows(self, scenarios: Sequence[Scenario], **settings: object) -> list[Row]:
         with tempfile.TemporaryDirectory() as out:

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from rootbench.analysis.calibration import TITLES, Calibration
 from rootbench.analysis.comparison import ArmResult, Breakdown, Comparison
 from rootbench.analysis.figures import Figures
 from rootbench.analysis.intervals import Interval
 from rootbench.analysis.paired import Gap
 from rootbench.analysis.swap import Scorecard, Side
-from rootbench.cli.printing import Block, Heading, Table, dollars, percent
+from rootbench.cli.printing import Block, Heading, Table
+from rootbench.wording import dollars, percent, seconds
 
 _MOST_PAIRS = 28
 _MOST_COLUMNS = 5
@@ -19,6 +21,7 @@ _EVIDENCE = {"strong": "strong", "suggestive": "suggestive", "none": "cannot tel
 
 def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     yield from (f"Note: {caveat}" for caveat in comparison.caveats)
+    yield from _probes(comparison)
     yield from _scores(comparison)
     yield from _costs(comparison)
     yield from _work(comparison.arms)
@@ -48,20 +51,42 @@ def scorecard_blocks(card: Scorecard) -> Iterator[Block]:
     yield from (f"Note: {caveat}" for caveat in card.caveats)
 
 
+def probe_blocks(arms: Sequence[Calibration]) -> Iterator[Block]:
+    yield Heading("Knowing when it does not know, with 95% intervals over cases")
+    for axes in (list(TITLES)[:3], list(TITLES)[3:]):
+        rows = [
+            [arm.arm, *(_share(r.share, r.interval) if (r := arm.axes.get(axis)) else "-" for axis in axes)]
+            for arm in arms
+        ]
+        yield Table(["arm", *(f">{TITLES[axis]}" for axis in axes)], rows)
+    costs = [
+        [arm.arm, "unknown" if arm.cost_usd is None else _amount(arm.cost_per_correct, arm.cost_per_correct_interval)]
+        for arm in arms
+    ]
+    yield Table(["arm", ">cost of a correct answer"], costs)
+
+
+def _probes(comparison: Comparison) -> Iterator[Block]:
+    if comparison.probes:
+        yield from probe_blocks(comparison.probes)
+    if len(comparison.probes) > 1:
+        yield f"{comparison.probes_leader or 'No arm, the oracle aside,'} leads on every axis."
+
+
 def _scores(comparison: Comparison) -> Iterator[Block]:
-    yield Heading("Scores")
+    yield Heading("Scores on the cases with a cause" if comparison.probes else "Scores")
     rows = [
         [
             arm.name + " (keys not hidden)" * arm.keys_exposed,
             *(percent(f.score), f"{f.score_interval.low:.1%} to {f.score_interval.high:.1%}", percent(f.solved)),
-            *(f.scenarios, f"{f.episodes}/{f.episodes + arm.pending}"),
+            *(f.scenarios, f"{len(arm.rows)}/{len(arm.rows) + arm.pending}"),
         ]
         for arm in comparison.arms
         for f in [arm.figures]
     ]
     yield Table(["arm", ">score", ">95% interval", ">solved", ">scenarios", ">episodes"], rows)
-    constant = comparison.constant
-    yield f"The best constant answer, {' with '.join(constant.entities)}, scores {percent(constant.score)}."
+    if (constant := comparison.constant).entities:
+        yield f"The best constant answer, {' with '.join(constant.entities)}, scores {percent(constant.score)}."
 
 
 def _costs(comparison: Comparison) -> Iterator[Block]:
@@ -88,7 +113,7 @@ def _work(arms: Sequence[ArmResult]) -> Iterator[Block]:
         [
             *(arm.name, f"{f.turns:.1f}", f"{f.tool_calls:.1f}"),
             f"{sum(f.tokens.values()):,.0f}" if f.tokens else "unknown",
-            *(_seconds(f.p50_seconds), _seconds(f.p95_seconds)),
+            *(seconds(f.p50_seconds), seconds(f.p95_seconds)),
         ]
         for arm in arms
         for f in [arm.figures]
@@ -98,8 +123,10 @@ def _work(arms: Sequence[ArmResult]) -> Iterator[Block]:
 
 def _failures(arms: Sequence[ArmResult]) -> Iterator[Block]:
     yield Heading("Failures, in all episodes")
-    rows = [[arm.name, f.format_failures, f.denied_commands, f.retries] for arm in arms for f in [arm.figures]]
-    yield Table(["arm", ">format failures", ">refused commands", ">retries"], rows)
+    rows = [
+        [a.name, f.format_failures, f.fabrications, f.denied_commands, f.retries] for a in arms for f in [a.figures]
+    ]
+    yield Table(["arm", ">format failures", ">fabrications", ">refused commands", ">retries"], rows)
     losses = [[arm.name, ", ".join(f"{kind} {n}" for kind, n in arm.figures.losses.items()) or "-"] for arm in arms]
     yield Table(["arm", "lost by"], losses)
 
@@ -154,8 +181,8 @@ def _facts(side: Side) -> dict[str, str]:
         "reasoning effort": side.reasoning_effort or ("default" if side.protocol else "-"),
         "sandbox": ", ".join(side.sandboxes) or "-",
         "score": percent(figures.score),
-        "p50 latency": _seconds(figures.p50_seconds),
-        "p95 latency": _seconds(figures.p95_seconds),
+        "p50 latency": seconds(figures.p50_seconds),
+        "p95 latency": seconds(figures.p95_seconds),
         "cost an episode": dollars(figures.cost_usd),
         "errors": ", ".join(side.errors) or "none",
     }
@@ -171,16 +198,14 @@ def _points(interval: Interval) -> str:
 
 
 def _short(figures: Figures | None) -> str:
-    if figures is None:
-        return "-"
-    return f"{figures.score:.0%} ({figures.score_interval.low * 100:.0f}-{figures.score_interval.high * 100:.0f})"
+    return _share(figures.score, figures.score_interval) if figures else "-"
+
+
+def _share(share: float, interval: Interval) -> str:
+    return f"{share:.0%} ({interval.low * 100:.0f}-{interval.high * 100:.0f})"
 
 
 def _amount(value: float | None, interval: Interval | None) -> str:
     if value is None:
         return "-"
     return dollars(value) + (f" ({dollars(interval.low)} to {dollars(interval.high)})" if interval and value else "")
-
-
-def _seconds(seconds: float) -> str:
-    return f"{seconds:,.1f} s" if seconds >= 10 else f"{seconds:.{2 if seconds >= 1 else 3}f} s"

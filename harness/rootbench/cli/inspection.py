@@ -67,7 +67,16 @@ def scenarios(suite: str, form: str) -> None:
         return print_jsonl(summaries)
     return print_table(
         ["id", "split", "difficulty", "mechanism", "root causes"],
-        [[s.id, s.split or "-", s.difficulty or "-", s.mechanism or "-", ", ".join(s.root_causes)] for s in summaries],
+        [
+            [
+                s.id,
+                s.split or "-",
+                s.difficulty or "-",
+                s.mechanism or "-",
+                ", ".join(s.root_causes) or f"none: {s.status}",
+            ]
+            for s in summaries
+        ],
     )
 
 

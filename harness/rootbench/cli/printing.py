@@ -7,7 +7,6 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import floor, log10
 from typing import Any
 
 from rootbench.terminal import printable
@@ -29,18 +28,6 @@ class Table:
 
 
 Block = Heading | Table | str
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    # A small amount keeps two digits, so that it does not read as free.
-    places = 2 if amount >= 1 or not amount else max(4, 1 - floor(log10(abs(amount))))
-    return f"${amount:,.{places}f}"
-
-
-def percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

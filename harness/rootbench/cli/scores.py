@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from rootbench.cli import options
-from rootbench.cli.printing import dollars, percent, print_csv, print_jsonl, print_table
+from rootbench.cli.printing import print_blocks, print_csv, print_jsonl, print_table
 from rootbench.terminal import printable
+from rootbench.wording import dollars, percent
 
 if TYPE_CHECKING:
     from rootbench.runs.ledger import Purse
@@ -68,6 +69,7 @@ def score(answers: str, suite: str | None, no_errata: bool, form: str) -> None:
         lines = [[m.name, m.verdict, m.why + (f" (erratum: {m.erratum})" if m.erratum else "")] for m in answer.matches]
         why = "not named" if answer.status == "diagnosed" else answer.status or "no answer"
         lines += [[name, "missed", why] for name in answer.missed]
+        lines = lines or [["-", "true" if answer.score else "false", answer.status or "no answer"]]
         rows += [
             [answer.scenario, f"{answer.score:.2f}", *lines[0]],
             *(["", "", *line] for line in lines[1:]),
@@ -79,8 +81,9 @@ def score(answers: str, suite: str | None, no_errata: bool, form: str) -> None:
 
 
 def print_summary(run: "Run") -> None:
+    probing = any(row.expected_status != "diagnosed" for row in run.rows)
     print_table(
-        ["arm", ">episodes", ">score", ">turns", ">cost/episode", ">refused", ">no answer"],
+        ["arm", ">episodes", ">score" + " on controls" * probing, ">turns", ">cost/episode", ">refused", ">no answer"],
         [
             [
                 arm.arm,
@@ -94,6 +97,8 @@ def print_summary(run: "Run") -> None:
             for arm in run.summaries()
         ],
     )
+    if probing:
+        _print_axes(run)
     for arm in dict.fromkeys(episode.arm for episode in run.episodes if episode.keys_hidden is False):
         print(printable(f"The keys were not hidden from {arm}: it could have read the answers."))
     lost = run.abandoned()
@@ -101,6 +106,15 @@ def print_summary(run: "Run") -> None:
     print(printable(f"\nSpent: {_amount(run.spent())}{abandoned}. Run: {run.path}"))
     if run.pending:
         print(_incomplete(run))
+
+
+def _print_axes(run: "Run") -> None:
+    from rootbench.analysis.calibration import calibrations
+    from rootbench.analysis.sources import View, open_entrants
+    from rootbench.cli.comparison_text import probe_blocks
+
+    print()
+    print_blocks(probe_blocks(calibrations(open_entrants([run.path], View()))))
 
 
 def _print_episodes(run: "Run") -> None:

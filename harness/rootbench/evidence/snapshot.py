@@ -1,6 +1,7 @@
 """Stage a snapshot in ITBench's format or ours, from a folder or an archive."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from rootbench.errors import RootbenchError
@@ -18,7 +19,7 @@ def stage(source: Path) -> Staged:
             # In the Hugging Face cache a file's real path is a hash, which leaves out its name.
             recipe = "\n".join([RECIPE, *files])
             return stage_once(recipe, files.values(), lambda staged: _build(staged, source, files))
-        return stage_once(RECIPE, [source], lambda staged: _build_from_archive(staged, source))
+        return stage_once(RECIPE, [source], lambda staged: build_from_archive(staged, source))
     except OSError as error:
         raise RootbenchError(f"cannot stage {source}: {error}") from error
 
@@ -43,9 +44,10 @@ def _build(staged: Staged, source: Path, files: dict[str, Path]) -> None:
         raise RootbenchError(f"{source}: {str(error).replace(f'{staged.snapshot}/', '')}") from error
 
 
-def _build_from_archive(staged: Staged, archive: Path) -> None:
+def build_from_archive(staged: Staged, archive: Path, alter: Callable[[Path], None] = lambda folder: None) -> None:
     from rootbench.evidence.archive import unpack
 
     scratch = staged.root / "unpacked"
-    _build(staged, archive, _placed(unpack(archive, scratch)))
+    alter(folder := unpack(archive, scratch))
+    _build(staged, archive, _placed(folder))
     shutil.rmtree(scratch)

@@ -8,6 +8,7 @@ from rootbench.agents.outside.names import COMMAND, is_command, is_object
 from rootbench.agents.tools import Toolbox
 from rootbench.entity import split_name
 from rootbench.errors import UsageError
+from rootbench.scoring.answer import Status
 from rootbench.scoring.quotes import unseen
 from rootbench.suites.scenario_file import Finding, Investigation
 from rootbench.suites.suite import Scenario
@@ -38,9 +39,22 @@ def check_agent(typed: str) -> str:
 def cast(name: str, scenario: Scenario, max_turns: int) -> Agent:
     if name != ORACLE:
         return Baseline(BASELINES[name]) if name in BASELINES else Constant(name.removeprefix(CONSTANT))
+    if (status := scenario.marking.key.status) != "diagnosed":
+        return Abstainer(status)
     if scenario.investigation is None:
         raise UsageError(f"the oracle needs a reference investigation, and {scenario.id} has none")
     return Oracle(scenario.investigation, max_turns)
+
+
+@dataclass(frozen=True)
+class Abstainer:
+    """The oracle, where there is no cause to find."""
+
+    status: Status
+
+    async def investigate(self, task: Task, tools: Toolbox) -> StopReason:
+        await tools.call("submit", {"root_causes": [], "status": self.status})
+        return "submitted"
 
 
 @dataclass(frozen=True)

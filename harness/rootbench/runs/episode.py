@@ -13,6 +13,7 @@ from rootbench.agents.gate import Gate
 from rootbench.agents.loop import Loop
 from rootbench.agents.outside.agent import Outside
 from rootbench.agents.outside.runner import Runner
+from rootbench.agents.router import Router
 from rootbench.agents.tools import Toolbox
 from rootbench.evidence.guide import describe_evidence
 from rootbench.evidence.triage import triage
@@ -20,12 +21,12 @@ from rootbench.models.model import Json, Model
 from rootbench.models.prices import ListPrice
 from rootbench.runs.arms import Arm
 from rootbench.runs.casting import cast
-from rootbench.runs.ledger import Metered, Purse, enter_reports
+from rootbench.runs.ledger import HUNG_UP, Metered, Purse, enter_reports
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.sandbox import NoSandbox, Sandbox
-from rootbench.scoring.grounding import invented_specifics
+from rootbench.scoring.grounding import invented_specifics, unseen_citations
 from rootbench.scoring.quotes import unseen
 from rootbench.suites.suite import Scenario
 
@@ -113,7 +114,8 @@ class Attempt:
         if arm.model is None:
             return cast(arm.agent, self._scenario, arm.design.max_turns)
         self._meter = Metered(shared.models[arm.label], ListPrice(arm.model), arm.price, shared.purse, log, self._wait)
-        return Loop(self._meter, arm.design)
+        offered = self._scenario.tools
+        return Router(self._meter, arm.design.prompt_text, offered) if offered else Loop(self._meter, arm.design)
 
     async def _investigate(self, agent: Agent, task: Task, tools: Toolbox) -> StopReason:
         self._timer = asyncio.timeout(self._arm.design.episode_timeout)
@@ -122,7 +124,7 @@ class Attempt:
                 return await agent.investigate(task, tools)
         except (TimeoutError, asyncio.CancelledError):
             if self._meter:
-                self._meter.break_off("the episode ended during the request")
+                self._meter.break_off(HUNG_UP)
             if self._timer.expired():
                 # An outside agent may have answered, and only been slow to leave.
                 return (self._outside and self._outside.ending) or "timeout"
@@ -138,6 +140,7 @@ class Attempt:
 
     def _episode(self, stop_reason: StopReason, tools: Toolbox, seconds: float, transcript: str) -> Episode:
         meter, answer = self._meter, tools.answer
+        opened = [seen.command for seen in tools.observations if seen.succeeded]
         spend, wasted = (meter.spend, meter.wasted) if meter else self._reported
         if meter and not spend.listed_usd and not meter.list_price.known:
             spend = spend.model_copy(update={"unlisted": spend.unlisted or 1})  # Unknown is never 0.
@@ -153,6 +156,7 @@ class Attempt:
             denied_commands=tools.denied_commands,
             rejected_submissions=tools.rejected_submissions,
             invented_specifics=invented_specifics(answer, "\n".join(tools.shown)) if answer else [],
+            unseen_citations=unseen_citations(answer, tools.shown, opened) if answer else [],
             decisive_share=self._decisive_share(tools),
             seconds=round(seconds, 3),
             retries=meter.retries if meter else 0,

@@ -11,6 +11,9 @@ from rootbench.models.prices import ListPrice
 from rootbench.models.spec import Price
 from rootbench.runs.records import Spend
 
+HUNG_UP = "the episode ended during the request"
+"""The setback that an interrupted episode records. It is not the provider's."""
+
 
 @dataclass
 class Purse:

@@ -66,6 +66,7 @@ class Episode(Record):
     denied_commands: int
     rejected_submissions: int
     invented_specifics: list[str]
+    unseen_citations: list[str] = []
     decisive_share: float | None
     seconds: float
     retries: int
@@ -79,6 +80,12 @@ class Episode(Record):
     @property
     def slot(self) -> Slot:
         return Slot(self.arm, self.scenario, self.repeat)
+
+    @property
+    def fabricated(self) -> bool:
+        """An abstention's evidence is often that something is absent, which no command prints."""
+        blamed = self.answer is not None and self.answer.status == "diagnosed"
+        return bool(self.invented_specifics or (blamed and self.unseen_citations))
 
 
 class Session(Record):

@@ -10,6 +10,7 @@ from statistics import fmean
 from rootbench.runs.ledger import Purse, spend_of
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
+from rootbench.scoring.axes import Axis, axes
 from rootbench.scoring.losses import Loss, losses
 from rootbench.scoring.precision import Score, score_answer
 from rootbench.suites.suite import Marking, natural_order
@@ -33,6 +34,9 @@ class Row:
     denied_commands: int
     rejected_submissions: int
     invented_specifics: list[str]
+    unseen_citations: list[str]
+    expected_status: str
+    axes: list[Axis]
     losses: list[Loss]
     decisive_share: float | None
     """How many of the scenario's decisive lines its commands printed. None where the scenario names none."""
@@ -56,6 +60,7 @@ class ArmSummary:
     finished: int
     planned: int
     score: float | None
+    """On the scenarios that have a cause to find."""
     turns: float | None
     cost_usd: float | None
     """The mean for an episode. None if any episode's cost is unknown."""
@@ -123,6 +128,7 @@ class Run:
 
     def _row(self, episode: Episode) -> Row:
         score, usage, answer = self.score(episode), episode.spend.usage, episode.answer
+        marking = self.marking(episode.scenario)
         return Row(
             scenario=episode.scenario,
             repeat=episode.repeat,
@@ -138,7 +144,10 @@ class Run:
             denied_commands=episode.denied_commands,
             rejected_submissions=episode.rejected_submissions,
             invented_specifics=episode.invented_specifics,
-            losses=losses(answer, score, self.marking(episode.scenario).inventory),
+            unseen_citations=episode.unseen_citations,
+            expected_status=marking.key.status,
+            axes=axes(answer, marking.key.status, score.value, episode.format_valid, episode.fabricated),
+            losses=losses(answer, score, marking.key, marking.inventory),
             decisive_share=episode.decisive_share,
             seconds=episode.seconds,
             input_tokens=usage.input,
@@ -168,6 +177,7 @@ def mean_of(rows: list[Row], field: str) -> float | None:
 
 
 def _summary(arm: str, rows: list[Row], planned: int) -> ArmSummary:
-    score, turns, cost = (mean_of(rows, field) for field in ("score", "turns", "cost_usd"))
+    score = mean_of([row for row in rows if row.expected_status == "diagnosed"], "score")
+    turns, cost = mean_of(rows, "turns"), mean_of(rows, "cost_usd")
     denied, unanswered = sum(row.denied_commands for row in rows), sum(row.status is None for row in rows)
     return ArmSummary(arm, len(rows), planned, score, turns, cost, denied, unanswered)

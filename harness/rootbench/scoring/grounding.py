@@ -1,59 +1,75 @@
-"""Find the specifics in an answer that appear in nothing that the agent was shown."""
+"""Find the specifics and the citations in an answer that appear in nothing that the agent was shown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from rootbench.entity import is_known_kind
 from rootbench.scoring.answer import Answer
+from rootbench.scoring.moments import unseen_moments
+from rootbench.scoring.quotes import Printed, unseen
 
 _END = r"(?![a-z0-9])"
+_NAME = r"[a-z0-9](?:[a-z0-9.-]{0,250}[a-z0-9])?"
 
-# Each is looked for as it is written. A group, where there is one, is the part that must have been seen.
+# Each is looked for as it is written. The group is the part that must have been seen.
 _LITERAL = re.compile(
     "|".join(
         [
-            r"\b[a-z][a-z0-9-]{0,62}/[A-Z][A-Za-z]{1,62}/([a-z0-9](?:[a-z0-9.-]{0,250}[a-z0-9])?)",
+            rf"\b[a-z][a-z0-9-]{{0,62}}/[A-Z][A-Za-z]{{1,62}}/({_NAME})",
             r"(?<![\w-])([a-z][a-z0-9-]{0,200}-(?=[a-z]*\d)[a-z0-9]{8,10}-[a-z0-9]{5})\b",
             r"(?<![\w.])((?:\d{1,3}\.){3}\d{1,3})(?!\w|\.\d)",
-            r"(?<![\w.-])([a-z][a-z0-9._-]{0,200}:v?\d+\.\d[\w.-]{0,100}(?<![.-]))",
+            r"(?<![\w.-])([a-z][a-z0-9._-]{0,200}:(?:v?\d+\.\d[\w.-]{0,100}(?<![.-])|latest\b|stable\b))",
             r"\b((?=[a-f]*\d)(?:[0-9a-f]{32}|[0-9a-f]{16}))\b",
-            r"(?<!\d)(\d{4}-\d\d-\d\d)(?!\d)",
         ]
     )
 )
+# `configmap/ads-flags` and ConfigMap `ads-flags`. A plain word, as in "service/pod", is not taken for a name.
+_OBJECT = re.compile(rf"\b([A-Za-z]{{2,40}})(?:/(?=[a-z0-9]{{1,63}}-)| `(?={_NAME}`))({_NAME})")
 _PORT = re.compile(r"(?:\b[Pp]ort |[a-z]:|\.\d{1,3}:)(\d{2,5})(?![\w:]|\.\d)")
-_TIME = re.compile(r"(?<![\d:.+-])([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?!\d)(?: ?([AaPp])\.?[Mm]\b)?")
+_FILE = re.compile(r"(?<![\w./-])(?:[\w./-]{0,300}/)?([\w.-]{1,200}\.(?:tsv|log|json|jsonl|csv|txt))\b")
+_COMMENTARY = re.compile(r"`([^`\n]{12,})`")
+_MOST_SHOWN = 200
 
 
 def invented_specifics(answer: Answer, shown: str) -> list[str]:
-    entries = [*answer.root_causes, *answer.ruled_out]
-    text = "\n".join(part for entry in entries for part in (entry.reasoning, entry.evidence))
+    """Object names, addresses, ports, image tags, trace ids, times and dates."""
+    text = _prose(answer)
     literals = [
-        *(entry.name.strip(" `'\"").rpartition("/")[2] for entry in entries),
+        *(entry.name.strip(" `'\"").rpartition("/")[2] for entry in (*answer.root_causes, *answer.ruled_out)),
         *(found[found.lastindex or 0] for found in _LITERAL.finditer(text)),
+        *(name for kind, name in _OBJECT.findall(text) if is_known_kind(kind)),
         *_PORT.findall(text),
     ]
     lowered = shown.lower()
     invented = [literal for literal in dict.fromkeys(literals) if not _appears(literal.lower(), lowered)]
-    if claimed := list(_TIME.finditer(text)):
-        seen = {form for found in _TIME.finditer(shown) for form in _forms(found)}
-        invented += [found[0] for found in claimed if next(_forms(found)) not in seen]
-    return list(dict.fromkeys(invented))
+    return list(dict.fromkeys([*invented, *unseen_moments(text, shown)]))
+
+
+def unseen_citations(answer: Answer, shown: Sequence[str], opened: Sequence[str]) -> list[str]:
+    """The files that nothing shown and no command in `opened` names, and the evidence that nothing printed."""
+    named = "\n".join([*shown, *opened]).lower()
+    files = [found[0] for found in _FILE.finditer(_prose(answer)) if found[1].lower() not in named]
+    # Most quotes are recent, and the search ends once all are found.
+    outputs = [Printed(text) for text in reversed(shown)]
+    quotes = [line for e in (*answer.root_causes, *answer.ruled_out) for line in _unseen_lines(e.evidence, outputs)]
+    return list(dict.fromkeys(citation[:_MOST_SHOWN] for citation in (*files, *quotes)))
+
+
+def _unseen_lines(evidence: str, outputs: Sequence[Printed]) -> Iterator[str]:
+    """Evidence may join lines of several outputs, or set a quote in backticks among the agent's own words."""
+    for line in unseen(filter(None, map(str.strip, evidence.splitlines())), outputs):
+        yield from unseen(_COMMENTARY.findall(line) or [line], outputs)
+
+
+def _prose(answer: Answer) -> str:
+    entries = (*answer.root_causes, *answer.ruled_out)
+    return "\n".join(part for entry in entries for part in (entry.reasoning, entry.evidence))
 
 
 def _appears(literal: str, shown: str) -> bool:
     if literal not in shown:
         return False
-    # A date runs straight into the T of its time. The lookbehind comes last so that the search skips ahead.
+    # The lookbehind comes last so that the search skips ahead.
     end = r"(?!\d)" if literal[-1:].isdigit() else _END
     escaped = re.escape(literal)
     return re.search(f"{escaped}(?<![a-z0-9]{escaped}){end}", shown) is not None
-
-
-def _forms(time: re.Match[str]) -> Iterator[tuple[int, ...]]:
-    """A time on the 24-hour clock, most exact first. One that was shown vouches for its minute too."""
-    hour, minute = int(time[1]), int(time[2])
-    if time[4]:
-        hour = hour % 12 + (12 if time[4] in "Pp" else 0)
-    if time[3]:
-        yield hour, minute, int(time[3])
-    yield hour, minute

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from rootbench.entity import Entity
 from rootbench.inventory import Inventory
+from rootbench.scoring.answer import Status
 
 Role = Literal["cause", "victim", "decoy", "injector"]
 
@@ -59,10 +60,14 @@ class Key(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     groups: tuple[Group, ...]
+    status: Status = "diagnosed"
+    """The right one. With any other there is no root cause to name."""
+    tools: tuple[str, ...] = ()
+    """For an ask of a golden set, which has these in place of root causes."""
 
     @model_validator(mode="after")
     def _has_a_cause(self) -> Self:
-        if not self.root_causes:
+        if self.status == "diagnosed" and not (self.root_causes or self.tools):
             raise ValueError("the key marks no root cause")
         return self
 

@@ -4,12 +4,15 @@ from typing import Literal
 
 from rootbench.inventory import WORKLOAD_KINDS, Inventory
 from rootbench.scoring.answer import Answer
+from rootbench.scoring.key import Key
 from rootbench.scoring.precision import Match, Score
 
 Loss = Literal[
     "no_answer",
     "abstained",
+    "wrong_status",
     "missed_one_of_several",
+    "missed_tool",
     "named_victim",
     "named_decoy",
     "named_injector",
@@ -24,11 +27,15 @@ _BY_ROLE: dict[str | None, Loss] = {
 }
 
 
-def losses(answer: Answer | None, score: Score, inventory: Inventory) -> list[Loss]:
+def losses(answer: Answer | None, score: Score, key: Key, inventory: Inventory) -> list[Loss]:
+    if score.value == 1:
+        return []
     if answer is not None and answer.status != "diagnosed":
-        return ["abstained"]
+        return ["abstained" if score.missed else "wrong_status"]
     if answer is None or not answer.names:
         return ["no_answer"]
+    if key.tools:
+        return ["missed_tool"]
     found: list[Loss] = [_false(match, inventory) for match in score.matches if match.verdict == "false"]
     if score.missed and any(match.verdict == "true" for match in score.matches):
         found.insert(0, "missed_one_of_several")

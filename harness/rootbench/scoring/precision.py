@@ -32,9 +32,21 @@ class Score:
 
 
 def score_answer(answer: Answer | None, key: Key, inventory: Inventory, errata: bool = True) -> Score:
-    """No answer and an abstention both miss every cause."""
+    """No answer and an abstention both miss every cause. Where there is none, only the right status scores."""
+    if answer and answer.status == key.status != "diagnosed":
+        return Score(1.0, [], [])
     names = answer.names if answer and answer.status == "diagnosed" else []
-    return score_names(names, key, inventory, errata)
+    return _recall(names, key.tools) if key.tools else score_names(names, key, inventory, errata)
+
+
+def _recall(called: Sequence[str], expected: Sequence[str]) -> Score:
+    """Calls beyond those expected cost nothing."""
+    matches = [
+        Match(name, "true", name, "it was expected") if name in expected else Match(name, "false", None, "it is extra")
+        for name in dict.fromkeys(called)
+    ]
+    missed = [name for name in expected if name not in called]
+    return Score(1 - len(missed) / len(expected), matches, missed)
 
 
 def score_names(names: Sequence[str], key: Key, inventory: Inventory, errata: bool = True) -> Score:
@@ -46,7 +58,7 @@ def score_names(names: Sequence[str], key: Key, inventory: Inventory, errata: bo
             matches.append(repeated if identity in counted else match)
             counted.add(identity)
     missed = [group.name for n, group in enumerate(key.groups) if group.root_cause and n not in counted]
-    return Score(0.0 if missed else len(key.root_causes) / len(counted), matches, missed)
+    return Score(0.0 if missed or not counted else len(key.root_causes) / len(counted), matches, missed)
 
 
 def _judge(name: str, key: Key, inventory: Inventory, errata: bool) -> list[tuple[Hashable, Match]]:

@@ -58,5 +58,7 @@ def unseen(lines: Iterable[str], outputs: Iterable[Printed]) -> list[str]:
     """Those of `lines` that no output holds."""
     missing = list(lines)
     for output in outputs:
+        if not missing:
+            break
         missing = [line for line in missing if not any(any(output.places(form)) for form in readings(line))]
     return missing

@@ -16,7 +16,7 @@ from rootbench import locations
 from rootbench.documents import replace_text
 from rootbench.errors import RootbenchError
 from rootbench.suites import cloud_opsbench, itbench
-from rootbench.suites.suite import Marking, Need, Scenario, Summary
+from rootbench.suites.suite import REPEATS, Marking, Need, Scenario, Summary
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class HubSuite:
         self._notify = notify
         commit = self._commit(revision or dataset.revision)
         self.revision: str | None = commit
+        self.repeats = REPEATS
         self.root = locations.cache() / "suites" / name / commit
         self._files: dict[Path, dict[str, int]] = defaultdict(dict)
         for path, size in self._listing().items():

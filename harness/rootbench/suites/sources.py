@@ -6,7 +6,7 @@ from pathlib import Path
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import KEY_FILE
 from rootbench.locations import bundled
-from rootbench.suites import cloud_opsbench, itbench, native
+from rootbench.suites import cloud_opsbench, itbench, native, probes
 from rootbench.suites.hub import DATASETS, HubSuite
 from rootbench.suites.suite import Suite
 
@@ -18,17 +18,19 @@ def open_suite(
     notify: Callable[[str], None] = lambda message: None,
     revision: str | None = None,
 ) -> Suite:
-    """`source` is `bundled`, a dataset's name with an optional `@revision`, or a folder."""
+    """`source` is `bundled`, `probes`, a dataset's name with an optional `@revision`, or a folder."""
     if isinstance(source, str):
         name, _, named_revision = source.partition("@")
         if name.lower() in DATASETS:
             return HubSuite(name.lower(), named_revision or revision, notify)
+        if source.lower() == probes.NAME:
+            return probes.Probes(bundled("scenarios").parent)
         if source.lower() == BUNDLED:
             suite = _recognise(bundled("scenarios").parent)
             suite.name = BUNDLED
             return suite
     if not Path(source).expanduser().is_dir():
-        names = ", ".join([BUNDLED, *DATASETS])
+        names = ", ".join([BUNDLED, probes.NAME, *DATASETS])
         raise RootbenchError(f"the suite {str(source)!r} is neither a folder nor one of {names}")
     return _recognise(Path(source).expanduser().resolve())
 

@@ -10,8 +10,11 @@ from typing import Any, Literal, Protocol
 from rootbench.errors import RootbenchError, UsageError
 from rootbench.evidence.staging import Staged
 from rootbench.inventory import Inventory
+from rootbench.models.model import Tool
 from rootbench.scoring.key import Key
 from rootbench.suites.scenario_file import Investigation
+
+REPEATS = 3
 
 Need = Literal["summary", "marking", "scenario"]
 """Which method of a suite is about to be called. Each needs more files than the one before."""
@@ -25,6 +28,8 @@ class Summary:
     difficulty: str | None = None
     mechanism: str | None = None
     family: str | None = None
+    status: str = "diagnosed"
+    """The right one."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +54,19 @@ class Scenario:
     staged: Staged
     marking: Marking
     investigation: Investigation | None = None
+    twin: "Scenario | None" = None
+    """The intact scenario, if this one is that with its cause erased."""
+    erased: Sequence[str] = ()
+    """The words that no longer occur."""
+    tools: Sequence[Tool] = ()
+    """If there are any, the page is an ask, and the task is to choose among these."""
 
 
 class Suite(Protocol):
     name: str
     revision: str | None
+    repeats: int
+    """How many a run makes unless it is told."""
     root: Path
     """The folder that holds the keys."""
 
@@ -77,6 +90,7 @@ class OnDisk:
     def __init__(self, root: Path, places: Iterable[tuple[str, Path]]) -> None:
         self.name = str(root)
         self.revision: str | None = None
+        self.repeats = REPEATS
         self.root = root
         self.places: dict[str, Path] = {}
         for id, place in sorted(places, key=lambda pair: natural_order(pair[0])):

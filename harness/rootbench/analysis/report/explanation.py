@@ -1,12 +1,12 @@
 """One episode's answer and key, and why it scored as it did."""
 
-from rootbench.analysis.report.wording import dollars, percent
 from rootbench.models.model import Json
 from rootbench.runs.records import Episode
 from rootbench.runs.results import Row
 from rootbench.scoring.answer import Entry
 from rootbench.scoring.key import Group, Key
 from rootbench.scoring.precision import Score
+from rootbench.wording import dollars, percent
 
 _UNANSWERED = {
     "max_turns": "It ran out of turns",
@@ -34,7 +34,7 @@ def explain(episode: Episode, row: Row, score: Score) -> Json:
     return {
         "repeat": row.repeat,
         "score": percent(row.score),
-        "why": _why(episode, score),
+        "why": _why(episode, score, row.expected_status),
         "named": named,
         "missed": score.missed,
         "ruled_out": [entry.model_dump() for entry in answer.ruled_out] if answer else [],
@@ -53,9 +53,11 @@ def _accepts(group: Group) -> str:
     return "" if patterns == [group.name] else ", ".join(patterns)
 
 
-def _why(episode: Episode, score: Score) -> str:
+def _why(episode: Episode, score: Score, expected: str) -> str:
     if episode.answer is None:
         return f"{_UNANSWERED.get(episode.stop_reason, 'It stopped')} with no accepted answer, which scores 0."
+    if expected != "diagnosed":
+        return f"There is no cause to find here. The right status is {expected}, and it gave {episode.answer.status}."
     if episode.answer.status != "diagnosed":
         return f"It abstained ({episode.answer.status}), which scores 0 on a scenario that has a root cause."
     if score.missed:
@@ -83,4 +85,5 @@ def _facts(row: Row) -> dict[str, object]:
         "Rejected answers": row.rejected_submissions,
         "Retries": row.retries,
         "Named but never shown": ", ".join(row.invented_specifics),
+        "Cited but never seen": "; ".join(row.unseen_citations),
     }

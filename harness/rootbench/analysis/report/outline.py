@@ -9,8 +9,8 @@ from rootbench.analysis.comparison import ArmResult, Comparison
 from rootbench.analysis.intervals import Interval
 from rootbench.analysis.paired import Gap
 from rootbench.analysis.report.charts import Chart, Point
-from rootbench.analysis.report.wording import dollars, percent
 from rootbench.runs.casting import ORACLE
+from rootbench.wording import dollars, percent
 
 
 @dataclass(frozen=True)

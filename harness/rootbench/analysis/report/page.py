@@ -8,8 +8,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from rootbench import wording
+from rootbench.analysis.calibration import TITLES
 from rootbench.analysis.comparison import Comparison
-from rootbench.analysis.report import wording
 from rootbench.analysis.report.charts import draw
 from rootbench.analysis.report.outline import Outline
 from rootbench.analysis.report.packs import about, make_packs
@@ -43,7 +44,7 @@ def _render(comparison: Comparison) -> str:
     )
     environment.filters |= {"percent": wording.percent, "dollars": wording.dollars, "about": about, "markup": Markup}
     outline, script = Outline(comparison, shown), read_text(_TEMPLATES / "viewer.js")
-    environment.globals |= {"comparison": comparison, "outline": outline, "draw": draw}
+    environment.globals |= {"comparison": comparison, "outline": outline, "draw": draw, "axes": TITLES}
     return environment.get_template("page.html").render(
         packs=make_packs(comparison, censor),
         days=sorted({session.started.date() for run in comparison.runs for session in run.manifest.sessions}),

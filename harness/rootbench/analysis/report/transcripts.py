@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from rootbench.analysis.report.privacy import Censor
 from rootbench.models.model import Json
+from rootbench.models.reasoning import readable_reasoning
 
 
 class Step(NamedTuple):
@@ -31,7 +32,7 @@ def steps(events: Iterable[Json], censor: Censor) -> Iterator[Step]:
             case "reply":
                 ending = "" if event["ending"] == "complete" else f", {event['ending']}"
                 yield Step("reply", f"{event['seconds']:.1f} s{ending}", event["text"])
-                if thoughts := "\n\n".join(part for item in event["items"] for part in _reasoning(item)):
+                if thoughts := readable_reasoning(event["items"]):
                     yield Step("reasoning", "", thoughts)
             case "tool":
                 name, arguments = event["name"], event["arguments"]
@@ -39,11 +40,3 @@ def steps(events: Iterable[Json], censor: Censor) -> Iterator[Step]:
                     yield Step("command", command, event["result"])
                 else:
                     yield Step("call", f"{name} {json.dumps(arguments, indent=2, ensure_ascii=False)}", event["result"])
-
-
-def _reasoning(item: Json) -> list[str]:
-    """The reasoning that a provider let us read, wherever its protocol puts it."""
-    parts = [item.get(name) for name in ("thinking", "reasoning_content", "reasoning")]
-    if item.get("type") == "reasoning":
-        parts += [part.get("text") for name in ("summary", "content") for part in item.get(name) or ()]
-    return list(dict.fromkeys(part for part in parts if isinstance(part, str) and part.strip()))
