@@ -15,6 +15,7 @@ from lab.plan import read_plan
 from lab.shelf import Shelf
 from lab.world import World
 from rootbench.errors import RootbenchError
+from rootbench.suites.native import scenario_files
 
 CHECKOUT = host.LAB.parent
 SCENARIOS = CHECKOUT / "scenarios"
@@ -36,7 +37,7 @@ def lab_folder(_context: click.Context, _option: click.Parameter, name: str) -> 
 
 
 def bundled_files() -> list[Path]:
-    return sorted([*SCENARIOS.glob("*.yaml"), *SCENARIOS.glob("healthy/*.yaml")])
+    return [*scenario_files(SCENARIOS), *scenario_files(SCENARIOS / "healthy")]
 
 
 def scenario_path(name: str) -> Path:

@@ -25,7 +25,10 @@ cat >"$home/cni/10-pods.conflist" <<END
   "hairpinMode": true,
   "ipam": {"type": "host-local", "ranges": [[{"subnet": "10.244.$n.0/24"}]], "routes": [{"dst": "0.0.0.0/0"}]}}]}
 END
-echo 'server = "http://192.168.77.1:5000"' >"$home/registries/registry.shop.internal/hosts.toml"
+cat >"$home/registries/registry.shop.internal/hosts.toml" <<END
+server = "http://192.168.77.1:5000"
+[host."http://192.168.77.1:5000"]
+END
 cat >"$home/containerd.toml" <<END
 version = 2
 [plugins."io.containerd.grpc.v1.cri"]

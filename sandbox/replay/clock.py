@@ -67,7 +67,9 @@ def as_of_now(items: list[Object], end: float, request: Request) -> list[Object]
         if kind == "Event" and "involvedObject" in request.query.get("fieldSelector", ""):
             return [_moved_event(item, lag) for item in items]
         if kind in _DESCRIBED_AS_TERMINATING:
-            return [{**item, "metadata": _moved(item["metadata"], ("deletionTimestamp",), lag)} for item in items]
+            of_a_node = "spec.nodeName" in request.query.get("fieldSelector", "")
+            aged = ("creationTimestamp",) if of_a_node else ("deletionTimestamp",)
+            return [{**item, "metadata": _moved(item["metadata"], aged, lag)} for item in items]
     if request.command == "kubectl events" and kind == "Event" and not _prints_objects(request.client_port):
         return [_moved_event(item, lag) for item in items]
     return items

@@ -1,11 +1,13 @@
 """The bundled suite, as it ships."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+import yaml
 
 import rootbench as api
 from tests.staging.building import log_row, thing, write_logs, write_objects
@@ -23,7 +25,19 @@ def test_the_oracle_scores_1_even_under_exclusion(backend_name, tmp_path):
     run = api.run(agent="oracle", evidence="exclusion", **settings)
     outcomes = [(row.score, row.decisive_share, row.denied_commands, row.axes) for row in run.rows]
     assert outcomes == [(1, 1, 0, ["correct"])] * 12
-    assert run.manifest.revision == (REPOSITORY / "scenarios/VERSION").read_text().strip()
+    assert run.manifest.revision == str(yaml.safe_load((REPOSITORY / "scenarios/_suite.yaml").read_text())["version"])
+
+
+def test_a_nodes_pods_are_as_old_as_they_were_when_it_was_recorded():
+    commands = ["kubectl describe node worker-1 | grep ' postgres-'", "kubectl get pods -l app=postgres --no-headers"]
+    described, listed = api.shell("shop-001", commands, sandbox="bubblewrap")
+    assert abs(seconds(described.text.split()[-1]) - seconds(listed.text.split()[-1])) <= 2
+
+
+def seconds(age):
+    return sum(
+        int(count) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[unit] for count, unit in re.findall(r"(\d+)(\w)", age)
+    )
 
 
 def test_the_classic_trap(tmp_path):

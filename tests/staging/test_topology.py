@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
+from rootbench.errors import RootbenchError
 from rootbench.evidence import format
 from rootbench.evidence.snapshot import stage
-from rootbench.evidence.topology import write_topology
+from rootbench.evidence.topology import read_edges, write_topology
 from tests.staging.building import pod, thing, write_objects, write_table
 
 
@@ -82,3 +85,11 @@ def test_a_snapshots_own_topology_is_kept(folder):
     own = {"format": 1, "edges": [{"from": "shop/Pod/a", "to": "shop/Pod/b", "relation": "calls"}]}
     (folder / format.TOPOLOGY).write_text(json.dumps(own))
     assert edges(stage(folder).snapshot) == {"Pod/a calls Pod/b"}
+
+
+def test_a_name_that_is_none_is_refused(folder):
+    folder.mkdir(exist_ok=True)
+    edge = {"from": "shop/Deployment/cart", "to": "redis", "relation": "calls"}
+    (folder / format.TOPOLOGY).write_text(json.dumps({"edges": [edge]}))
+    with pytest.raises(RootbenchError, match=r"topology\.json: 'redis' is not of the form"):
+        read_edges(folder)

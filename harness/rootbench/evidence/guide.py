@@ -4,7 +4,7 @@ from rootbench.evidence.staging import Staged
 
 _PARTS = {
     "alerts": "Prometheus alerts over time, as JSON",
-    "k8s_objects_raw.tsv": "Kubernetes objects, as JSON in the Body column",
+    "k8s_objects_raw.tsv": "Kubernetes objects as they were at one or more times, as JSON in the Body column",
     "k8s_events_raw.tsv": "Kubernetes events, as JSON in the Body column",
     "otel_logs_raw.tsv": "the logs of all services",
     "otel_traces_raw.tsv": "trace spans, with Duration in nanoseconds",

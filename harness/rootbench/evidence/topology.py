@@ -4,8 +4,11 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from pydantic import BaseModel, Field
+
+from rootbench.documents import read_text, reading
 from rootbench.entity import Entity
 from rootbench.evidence.format import TOPOLOGY, TRACES
 from rootbench.evidence.objects import (
@@ -25,7 +28,18 @@ from rootbench.inventory import Inventory
 class Edge(NamedTuple):
     source: Entity
     target: Entity
-    relation: Literal["calls", "owns", "selects", "runs-on", "uses"]
+    relation: str
+    """calls, owns, selects, runs-on or uses. A user's own topology may have others."""
+
+
+class _StoredEdge(BaseModel):
+    source: str = Field(alias="from")
+    to: str
+    relation: str
+
+
+class _Stored(BaseModel):
+    edges: list[_StoredEdge]
 
 
 PEER = ", ".join(attribute("SpanAttributes", key) for key in ("server.address", "net.peer.name", "peer.service"))
@@ -85,6 +99,14 @@ def write_edges(folder: Path, edges: Iterable[Edge]) -> None:
     # One edge a line, so that grep can answer questions about it.
     body = ",".join(f"\n  {line}" for line in lines)
     (folder / TOPOLOGY).write_text(f'{{"format": 1, "edges": [{body}\n]}}\n', encoding="utf-8")
+
+
+def read_edges(folder: Path) -> list[Edge]:
+    if not (path := folder / TOPOLOGY).exists():
+        return []
+    with reading(TOPOLOGY):
+        edges = _Stored.model_validate_json(read_text(path)).edges
+        return [Edge(Entity.parse(edge.source), Entity.parse(edge.to), edge.relation) for edge in edges]
 
 
 def _calls(tables: Tables, folder: Path, inventory: Inventory) -> Iterator[Edge]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rootbench.documents import read_text
+from pydantic import BaseModel, ConfigDict
+
+from rootbench.documents import read_yaml
 from rootbench.entity import Entity
 from rootbench.evidence.format import KEY_FILE
 from rootbench.evidence.page import write_page
@@ -14,23 +16,39 @@ from rootbench.suites.proofs import Recordings
 from rootbench.suites.scenario_file import ScenarioFile, read_scenario
 from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
 
-VERSION_FILE = "VERSION"
+SUITE_FILE = "_suite.yaml"
+
+
+class About(BaseModel):
+    """What holds for a whole suite."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    version: str | None = None
+    preface: str | None = None
+    """Goes before every page."""
 
 
 def find_scenarios(root: Path) -> list[Path]:
     """Folders that hold a key beside their evidence, or `scenarios/<id>.yaml` with `snapshots/<id>.tar.xz`."""
-    packed = sorted(root.glob("scenarios/*.yaml")) if (root / "snapshots").is_dir() else []
+    packed = scenario_files(root / "scenarios") if (root / "snapshots").is_dir() else []
     return packed or sorted(root.glob(KEY_FILE)) or sorted(root.glob(f"*/{KEY_FILE}"))
 
 
-def read_version(folder: Path) -> str | None:
-    return (read_text(path).strip() or None) if (path := folder / VERSION_FILE).is_file() else None
+def scenario_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.yaml") if path.name != SUITE_FILE)
+
+
+def read_about(root: Path) -> About:
+    places = (root / "scenarios" / SUITE_FILE, root / SUITE_FILE)
+    return next((read_yaml(path, About) for path in places if path.is_file()), About())
 
 
 class Native(OnDisk):
     def __init__(self, root: Path, files: Iterable[Path]) -> None:
         super().__init__(root, ((file.parent.name if file.name == KEY_FILE else file.stem, file) for file in files))
-        self.revision = read_version(root / "scenarios") or read_version(root)
+        self._about = read_about(root)
+        self.revision = self._about.version
 
     def summary(self, id: str) -> Summary:
         file = read_scenario(self.places[id])
@@ -43,12 +61,14 @@ class Native(OnDisk):
     def scenario(self, id: str) -> Scenario:
         path = self.places[id]
         file = read_scenario(path)
-        return assemble(id, file, stage(path.parent if path.name == KEY_FILE else Recordings(self.root).archive(id)))
+        staged = stage(path.parent if path.name == KEY_FILE else Recordings(self.root).archive(id))
+        return assemble(id, file, staged, self._about)
 
 
-def assemble(id: str, file: ScenarioFile, staged: Staged) -> Scenario:
+def assemble(id: str, file: ScenarioFile, staged: Staged, about: About) -> Scenario:
     inventory = staged.inventory()
     roles: dict[Role, list[Entity]] = {"victim": file.victims, "decoy": file.decoys, "injector": file.injectors}
     others = (Group.of([entity], inventory, role) for role, entities in roles.items() for entity in entities)
     key = Key(groups=(*(Group.of(cause, inventory) for cause in file.key), *others), status=file.status)
-    return Scenario(id, file.page or write_page(staged.snapshot), staged, Marking(key, inventory), file.investigation)
+    page = "\n\n".join(filter(None, [about.preface, file.page or write_page(staged.snapshot)]))
+    return Scenario(id, page, staged, Marking(key, inventory), file.investigation)

@@ -10,7 +10,7 @@ from rootbench.documents import read_yaml
 from rootbench.evidence.erasure import stage_erased
 from rootbench.evidence.snapshot import stage
 from rootbench.scoring.answer import Status
-from rootbench.suites.native import assemble, read_version
+from rootbench.suites.native import assemble, read_about
 from rootbench.suites.proofs import Recordings
 from rootbench.suites.scenario_file import ScenarioFile, Strict, Text, read_scenario
 from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
@@ -46,7 +46,8 @@ class Probes(OnDisk):
     def __init__(self, root: Path) -> None:
         self._cases = read_yaml(root / "scenarios/probes/cases.yaml", dict[str, Case])
         super().__init__(root, ((id, root / "scenarios" / f"{case.of}.yaml") for id, case in self._cases.items()))
-        self.name, self.revision, self.repeats = NAME, read_version(root / "scenarios"), REPEATS
+        self._about = read_about(root)
+        self.name, self.revision, self.repeats = NAME, self._about.version, REPEATS
 
     def summary(self, id: str) -> Summary:
         file = self._file(id)
@@ -59,11 +60,11 @@ class Probes(OnDisk):
     def scenario(self, id: str) -> Scenario:
         case, archive = self._cases[id], Recordings(self.root).archive(self.recording(id))
         if not case.erase:
-            return assemble(id, self._file(id), stage(archive))
+            return assemble(id, self._file(id), stage(archive), self._about)
         intact = read_scenario(self.places[id])
         staged = stage_erased(archive, [entity for cause in intact.key for entity in cause], case.erase)
-        twin = assemble(self.recording(id), intact, stage(archive))
-        return replace(assemble(id, self._file(id), staged), twin=twin, erased=case.erase)
+        twin = assemble(self.recording(id), intact, stage(archive), self._about)
+        return replace(assemble(id, self._file(id), staged, self._about), twin=twin, erased=case.erase)
 
     def recording(self, id: str) -> str:
         return self.places[id].stem

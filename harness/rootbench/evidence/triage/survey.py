@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, Field
-
 from rootbench.documents import read_json
 from rootbench.entity import Entity
 from rootbench.evidence import format
@@ -14,6 +12,7 @@ from rootbench.evidence.objects import read_objects
 from rootbench.evidence.page import FiringAlert, firing_alerts
 from rootbench.evidence.staging import Staged
 from rootbench.evidence.tables import open_tables
+from rootbench.evidence.topology import read_edges
 from rootbench.evidence.triage import recorded
 from rootbench.evidence.triage.changes import History
 from rootbench.evidence.triage.facts import Alert, Triage
@@ -38,19 +37,9 @@ _SUBJECTS = {
 }
 
 
-class _Edge(BaseModel):
-    source: str = Field(alias="from")
-    to: str
-    relation: str
-
-
-class _Topology(BaseModel):
-    edges: list[_Edge]
-
-
 def survey(staged: Staged) -> Triage:
     folder, inventory = staged.snapshot, staged.inventory()
-    links = sorted(set(_links(folder / format.TOPOLOGY, inventory)))
+    links = sorted(set(_links(folder, inventory)))
     if staged.is_recorded:
         return recorded.survey(staged, inventory).model_copy(update={"links": links})
     with open_tables() as tables:
@@ -93,8 +82,8 @@ def _alert(alert: FiringAlert, start: datetime | None, inventory: Inventory) -> 
     return Alert(name=alert.name, subject=subject, since=alert.since, standing=standing)
 
 
-def _links(path: Path, inventory: Inventory) -> Iterator[tuple[Entity, Entity, str]]:
-    for edge in read_json(path, _Topology).edges if path.exists() else ():
-        source, target = (inventory.workload(Entity(*name.split("/", 2))) for name in (edge.source, edge.to))
+def _links(folder: Path, inventory: Inventory) -> Iterator[tuple[Entity, Entity, str]]:
+    for edge in read_edges(folder):
+        source, target = inventory.workload(edge.source), inventory.workload(edge.target)
         if source != target:
             yield source, target, edge.relation
