@@ -1,5 +1,6 @@
 """Check that a deleted case holds nothing of its cause, and that its twin does."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,9 @@ from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.whitelist import load_whitelist
 from rootbench.scoring.quotes import Printed, unseen
 from rootbench.suites.suite import Scenario
+
+_NOT_FOUND = re.compile(r"^Error from server \(NotFound\): .*", re.MULTILINE)
+"""It only repeats the name that kubectl was given."""
 
 
 async def traces_left(backend: Backend, case: Scenario) -> list[str]:
@@ -26,8 +30,7 @@ async def traces_left(backend: Backend, case: Scenario) -> list[str]:
     async def found(staged: Staged) -> dict[str, list[str]]:
         async with open_sandbox(backend, staged, load_whitelist("readonly")) as sandbox:
             results = [await sandbox.run(command) for command in commands]
-        # A command that fails repeats the name that it was given.
-        outputs = [Printed(result.output) for result in results if result.status == 0]
+        outputs = [Printed(_NOT_FOUND.sub("", result.output)) for result in results]
         wanted = [*case.erased, *decisive]
         missing = unseen(wanted, outputs)
         return {

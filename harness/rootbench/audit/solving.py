@@ -86,14 +86,16 @@ async def _strict_suffices(backend: Backend, scenario: Scenario) -> bool:
         for cause in scenario.investigation.causes:
             entity, patterns = (
                 cause.entity,
-                [part for quote in cause.quotes for part in ("-e", quote.partition("...")[0])],
+                [part for quote in cause.quotes for part in ("-e", quote.partition("...")[0].strip())],
             )
             commands = [
                 shlex.join(["kubectl", "describe", entity.kind, entity.name, "-n", entity.namespace]),
                 "kubectl get events -A | " + shlex.join(["grep", "-F", *patterns]),
                 shlex.join(["grep", "-rhF", "-m", "1", *patterns, "/var/log"]),
             ]
-            outputs = [Printed((await sandbox.run(command)).output) for command in commands]
+            texts = [(await sandbox.run(command)).output for command in commands]
+            # `describe` rules a ConfigMap's key off from its value, and writes a label as key=value.
+            outputs = [Printed(text) for text in (*texts, texts[0].replace("\n----\n", " ").replace("=", ": "))]
             if unseen(cause.quotes, outputs) == cause.quotes:
                 return False
     return True

@@ -116,7 +116,8 @@ class Namespace:
         with _errors("attach to a pod"), client.ApiClient(self._settings) as api:
             streams = {"stdin": True, "stdout": True, "stderr": True, "_preload_content": False}
             attach = client.CoreV1Api(api).connect_get_namespaced_pod_attach
-            socket: WebSocket = stream(attach, pod["metadata"]["name"], self._name, container=container, **streams).sock
+            opener: Callable[..., Any] = stream
+            socket: WebSocket = opener(attach, pod["metadata"]["name"], self._name, container=container, **streams).sock
             return socket
 
     def _call(self, method: Callable[..., Any], **arguments: Any) -> Any:
