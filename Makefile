@@ -19,7 +19,7 @@ demo: install
 	"$(BIN)/rootbench" report runs/demo --out runs/demo/report.html
 
 test: lint test-tools
-	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 3 --dist loadfile
+	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 4 --dist loadfile
 
 lint: .venv/installed
 	"$(BIN)/ruff" check

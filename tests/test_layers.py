@@ -3,6 +3,7 @@
 import ast
 import sys
 
+import rootbench
 from tests.support.parts import REPOSITORY
 
 LAYERS = [
@@ -43,6 +44,10 @@ def test_imports_go_one_way():
     }
     assert ("runs", "agents") in edges and ("agents", "suites") not in edges
     assert [(a, b) for a, b in edges if rank(a) > rank(b) and not a.startswith("__")] == []
+
+
+def test_no_function_of_the_api_is_shadowed_by_a_module():
+    assert {path.stem for path in (REPOSITORY / "harness/rootbench").iterdir()}.isdisjoint(rootbench.__all__)
 
 
 def test_the_sandbox_needs_only_the_standard_library():

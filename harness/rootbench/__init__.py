@@ -11,12 +11,25 @@ from typing import TYPE_CHECKING
 from rootbench.errors import RootbenchError, UsageError
 
 if TYPE_CHECKING:
-    from rootbench.api import audit, compare, doctor, plan, report, results, route, run, scenarios, score, shell, swap
+    from rootbench.api import (
+        audit_suite,
+        compare,
+        doctor,
+        plan,
+        report,
+        results,
+        route,
+        run,
+        scenarios,
+        score,
+        shell,
+        swap,
+    )
 
 __all__ = [
     "RootbenchError",
     "UsageError",
-    "audit",
+    "audit_suite",
     "compare",
     "doctor",
     "plan",

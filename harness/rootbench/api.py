@@ -198,8 +198,8 @@ def shell(
     return block_on(run_all())
 
 
-def audit(suite: str | Path = "bundled", *, notify: Notify = to_stderr) -> list[Finding]:
-    """Whether a suite is fair and hard."""
+def audit_suite(suite: str | Path = "bundled", *, notify: Notify = to_stderr) -> list[Finding]:
+    """Whether a suite is fair and hard. `rootbench.audit` is a package, so this cannot have the command's name."""
     from rootbench.audit.report import audit_suite
 
     return audit_suite(suite, notify)

@@ -61,7 +61,7 @@ def test_the_audit_finds_what_is_wrong_with_a_suite(tmp_path):
         shutil.copy(REPOSITORY / "snapshots/shop-001.tar.xz", tmp_path / f"snapshots/{id}.tar.xz")
         reference = {"commands": ["ls"], "causes": [{"entity": key, "reasoning": "r", "quotes": ["never printed"]}]}
         (tmp_path / f"scenarios/{id}.yaml").write_text(json.dumps({"key": [[key]], "investigation": reference}))
-    findings = {finding.check: (finding.state, finding.detail) for finding in api.audit(tmp_path)}
+    findings = {finding.check: (finding.state, finding.detail) for finding in api.audit_suite(tmp_path)}
 
     assert findings["keys that match nothing in their snapshot"] == ("failed", "ghost: shop/ConfigMap/ghost")
     for check in ("scenarios with no proof of their archive", "that the oracle fails under exclusion"):

@@ -37,7 +37,7 @@ def played(tmp_path_factory):
         provider.script = lambda request: HABITS[request.body["model"]](request)
         models = [{"name": f"compatible/{name}", "label": name} for name in HABITS]
         cases = ["deleted-[12]", "healthy-[12]", "control-[12]"]
-        settings = {"base_url": provider.url, "price": "1,0,0", "max_turns": 4, "sandbox": "bubblewrap"}
+        settings = {"base_url": provider.url, "price": "1,0,0", "max_turns": 9, "sandbox": "bubblewrap"}
         return api.run(suite="probes", scenario=cases, model=models, agent="oracle", repeats=2, out=out, **settings)
 
 

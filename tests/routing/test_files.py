@@ -25,6 +25,7 @@ def read(folder, name, text):
     ("name", "text"),
     [
         ("a.json", json.dumps([ASK], indent=2)),
+        ("a.csv", "id;category;prompt;expected_tools\n1;look;Pods, logs?;get_logs, list_pods"),
         ("a.JSON", json.dumps({"asks": [ASK | {"id": 1, "notes": "ours"}]})),
         ("a.jsonl", "\ufeff\r\n" + json.dumps(ASK) + "\r\n\r\n"),
         ("a.yaml", "- ID: 1\r\n  Category: look\r\n  prompt: Pods, logs?\r\n  expected-tools: Get_Logs, list_pods\r\n"),
@@ -51,7 +52,7 @@ def test_each_way_of_saving_gives_the_same_asks(tmp_path, name, text):
         ("a.json", json.dumps([ASK, ASK]), "entry 2: the id '1' is given twice"),
         ("a.json", json.dumps([ASK | {"expected_tools": []}]), "entry 1: expected_tools"),
         ("a.json", json.dumps([ASK | {"expected_tools": ["get_log"]}]), "no tool is called 'get_log'; .* get_logs"),
-        ("a.csv", "id;prompt;expected_tools\n1;x;get_logs", "separate the columns with ','"),
+        ("a.csv", "Our asks\nid,prompt,expected_tools", "the first line must be the header"),
         ("a.csv", "id,prompt,expected_tools\n1,Pods, logs?,get_logs", "line 2 has a cell under no heading"),
         ("a.csv", 'id,prompt,expected_tools\n1,"open,get_logs', "not valid CSV"),
         ("a.txt", "", "name the file .json"),

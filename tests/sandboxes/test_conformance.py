@@ -40,7 +40,7 @@ def backend_for(request, tmp_path_factory):
         if request.param == "kubernetes":
             enforce(lab := stack.enter_context(pod_cluster(tmp_path_factory.mktemp("pods") / "cluster")))
             stack.enter_context(joined(lab))
-        backend = choose_backend(request.param, "conformance")
+        backend = choose_backend(request.param, "conformance", limits=LIMITS)
 
         def with_limits(**limits):
             backend.limits = replace(LIMITS, **limits)

@@ -87,7 +87,7 @@ def audit(suite: str, form: str) -> None:
     """Check that a suite is fair and hard. Exits with 1 if a check fails; falling short of a count does not."""
     from rootbench import api
 
-    findings = api.audit(suite)
+    findings = api.audit_suite(suite)
     if form == "jsonl":
         print_jsonl(findings)
     else:

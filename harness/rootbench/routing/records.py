@@ -15,7 +15,7 @@ def read_records(path: Path, *wrappers: str) -> list[tuple[str, dict[str, Any]]]
     suffix = path.suffix.lower()
     with reading(path):
         if suffix in (".csv", ".tsv"):
-            return _rows(path, read_text(path, MAX_BYTES), "\t" if suffix == ".tsv" else ",")
+            return _rows(path, read_text(path, MAX_BYTES))
         if suffix not in (".json", ".jsonl", ".yaml", ".yml"):
             raise ValueError("name the file .json, .jsonl, .yaml, .csv or .tsv, so that its format is known")
         is_yaml = suffix in (".yaml", ".yml")
@@ -33,7 +33,9 @@ def _listed(value: object, wrappers: tuple[str, ...]) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _rows(path: Path, text: str, delimiter: str) -> list[tuple[str, dict[str, Any]]]:
+def _rows(path: Path, text: str) -> list[tuple[str, dict[str, Any]]]:
+    # Spreadsheets use a semicolon wherever the comma is the decimal mark. No heading holds any of these.
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
     try:
         rows = [(reader.line_num, row) for row in reader if any(cell.strip() for cell in row)]
@@ -41,7 +43,7 @@ def _rows(path: Path, text: str, delimiter: str) -> list[tuple[str, dict[str, An
         raise ValueError(f"line {reader.line_num}: not valid CSV: {error}") from error
     header = rows[0][1] if rows else []
     if len(header) == 1:
-        raise ValueError(f"the header has one column; separate the columns with {delimiter!r}")
+        raise ValueError("the first line must be the header, with commas, semicolons or tabs between its columns")
     if len(names := [name.strip().lower() for name in header if name.strip()]) > len(set(names)):
         raise ValueError("two columns have the same name")
     for line, row in rows[1:]:

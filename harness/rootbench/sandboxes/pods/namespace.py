@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 from kubernetes import client, config, watch
 from kubernetes.client.exceptions import ApiException
@@ -50,7 +50,7 @@ class Namespace:
         api = client.ApiClient(self._settings)
         self._core, self._batch = client.CoreV1Api(api), client.BatchV1Api(api)
         self._networking = client.NetworkingV1Api(api)
-        self._plain = api.sanitize_for_serialization
+        self._plain: Callable[[Any], Any] = api.sanitize_for_serialization
 
     def put_policy(self, policy: Object) -> None:
         with _errors("store a NetworkPolicy"):
@@ -116,9 +116,9 @@ class Namespace:
         with _errors("attach to a pod"), client.ApiClient(self._settings) as api:
             streams = {"stdin": True, "stdout": True, "stderr": True, "_preload_content": False}
             attach = client.CoreV1Api(api).connect_get_namespaced_pod_attach
-            opener: Callable[..., Any] = stream
-            socket: WebSocket = opener(attach, pod["metadata"]["name"], self._name, container=container, **streams).sock
-            return socket
+            name = pod["metadata"]["name"]
+            opened = stream(attach, name, self._name, container=container, **streams)
+            return cast(WebSocket, opened.sock)
 
     def _call(self, method: Callable[..., Any], **arguments: Any) -> Any:
         return self._plain(method(namespace=self._name, _request_timeout=_REQUEST_SECONDS, **arguments))
