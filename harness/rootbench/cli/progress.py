@@ -25,7 +25,7 @@ def play_in_view(plan: Plan, resume: str) -> Run:
 
 
 def describe(progress: Progress) -> str:
-    score = percent(progress.points / progress.finished if progress.finished else None)
+    score = percent(sum(progress.scores) / len(progress.scores) if progress.scores else None)
     purse = progress.purse
     spent = "cost unknown" if purse.unknown_calls and not purse.spent else f"{dollars(purse.spent)} spent"
     budget = f" of {dollars(purse.budget)}" if purse.budget else ""

@@ -3,7 +3,7 @@
 import resource
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rootbench.runs.blocking import block_on
 from rootbench.runs.enrolment import enrol
@@ -18,6 +18,7 @@ from rootbench.runs.scheduler import Scheduler
 from rootbench.sandboxes.executor import Backend
 from rootbench.sandboxes.sandbox import SandboxError
 from rootbench.scoring.precision import score_answer
+from rootbench.suites.suite import Marking
 
 
 @dataclass
@@ -27,7 +28,13 @@ class Progress:
     planned: int
     purse: Purse
     finished: int = 0
-    points: float = 0
+    scores: list[float] = field(default_factory=list)
+    """On the scenarios that have a cause to find."""
+
+    def add(self, episode: Episode, marking: Marking) -> None:
+        self.finished += 1
+        if marking.key.status == "diagnosed":
+            self.scores.append(score_answer(episode.answer, marking.key, marking.inventory).value)
 
 
 def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
@@ -43,13 +50,13 @@ def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress
         run = enrol(plan, scenarios, backend.name if backend else None, offers)
         _allow_open_files(1024 + 8 * plan.experiment.concurrency)
         wanted, purse = set(plan.slots), run.spent()
-        earlier = [run.score(episode).value for episode in run.episodes if episode.slot in wanted]
-        watch(progress := Progress(len(wanted), purse, len(earlier), sum(earlier)))
+        progress = Progress(len(wanted), purse)
+        for earlier in (episode for episode in run.episodes if episode.slot in wanted):
+            progress.add(earlier, run.marking(earlier.scenario))
+        watch(progress)
 
         def on_episode(episode: Episode) -> None:
-            marking = scenarios[episode.scenario].marking
-            progress.finished += 1
-            progress.points += score_answer(episode.answer, marking.key, marking.inventory).value
+            progress.add(episode, scenarios[episode.scenario].marking)
 
         async def play() -> None:
             async with open_models(plan) as models:
