@@ -30,7 +30,7 @@ near-miss-3:
     - HighLatency (namespace=billing, service_name=refunds) since 2027-01-04T16:12:15Z: refunds has a p90 latency of 4.75s.
 
 control-4: {kind: control, of: shop-033}
-deleted-4: {kind: deleted, of: shop-033, erase: [payment.finance]}
+deleted-4: {kind: deleted, of: shop-033, erase: [payment.finance, Reloading, plugin/reload]}
 near-miss-4:
   kind: near-miss
   of: shop-033
@@ -40,7 +40,7 @@ near-miss-4:
     - HighErrorRate (namespace=shop, service_name=frontend) since 2027-01-02T15:31:57Z: frontend fails 22.22% of its requests.
 
 control-5: {kind: control, of: shop-013}
-deleted-5: {kind: deleted, of: shop-013, erase: [confirm_with_supplier]}
+deleted-5: {kind: deleted, of: shop-013, erase: [confirm_with_supplier, INFO reloaded]}
 near-miss-5:
   kind: near-miss
   of: shop-013
@@ -59,7 +59,7 @@ near-miss-6:
     - HighLatency (namespace=shop-us, service_name=checkout) since 2027-01-04T16:34:24Z: checkout has a p90 latency of 2.35s.
 
 control-7: {kind: control, of: shop-001}
-deleted-7: {kind: deleted, of: shop-001, erase: [slate_ranking]}
+deleted-7: {kind: deleted, of: shop-001, erase: [slate_ranking, INFO reloaded]}
 
 healthy-1: {kind: healthy, of: healthy/healthy-1}
 healthy-2: {kind: healthy, of: healthy/healthy-2}

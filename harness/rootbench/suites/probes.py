@@ -32,7 +32,7 @@ class Case(Strict):
     of: str
     """The recording's scenario file, below scenarios/ and without .yaml."""
     erase: tuple[Text, ...] = ()
-    """Words that only the cause has."""
+    """Words that name the cause, or would point at it, such as those of the line that logs a reload."""
     page: Text | None = None
 
     @model_validator(mode="after")
