@@ -87,6 +87,12 @@ def test_the_audit_would_find_a_trace():
     assert {problem.split()[-1] for problem in problems} == {"kubectl", "files"}
 
 
+def test_the_audit_would_find_a_decisive_line_in_a_file():
+    case = open_suite("probes").scenario("deleted-2")
+    problems = block_on(traces_left(choose_backend("bubblewrap", "test"), replace(case, staged=case.twin.staged)))
+    assert f"{case.twin.investigation.causes[0].quotes[0]!r} in files" in problems
+
+
 def test_a_deleted_case_keeps_its_page_and_a_near_miss_its_evidence():
     suite = open_suite("probes")
     deleted, near, control = (suite.scenario(f"{kind}-1") for kind in ("deleted", "near-miss", "control"))

@@ -35,7 +35,7 @@ async def traces_left(backend: Backend, case: Scenario) -> list[str]:
         missing = unseen(wanted, outputs)
         return {
             "kubectl": [text for text in wanted if text not in missing],
-            "files": list(_in_files(staged, case.erased)),
+            "files": list(_in_files(staged, case.erased, decisive)),
         }
 
     intact, left = await found(case.twin.staged), await found(case.staged)
@@ -44,6 +44,10 @@ async def traces_left(backend: Backend, case: Scenario) -> list[str]:
     return problems + [f"the twin's files lack {word!r}" for word in case.erased if word not in intact["files"]]
 
 
-def _in_files(staged: Staged, words: Sequence[str]) -> Iterator[str]:
+def _in_files(staged: Staged, words: Sequence[str], decisive: Sequence[str]) -> Iterator[str]:
     contents = [path.read_bytes() for path in staged.root.rglob("*") if path.is_file()]
-    return (word for word in words if any(word.encode() in content for content in contents))
+    yield from (word for word in words if any(word.encode() in content for content in contents))
+    # A line at a time, since a quote's ellipsis would otherwise join two objects.
+    lines = (line for content in contents for line in content.decode(errors="replace").split("\n"))
+    missing = unseen(decisive, map(Printed, lines))
+    yield from (quote for quote in decisive if quote not in missing)

@@ -18,7 +18,7 @@ Row = dict[str, str]
 
 def stage_erased(archive: Path, causes: Sequence[Entity], words: Sequence[str]) -> Staged:
     """A cause that was created in the window goes. One that was changed stays as the first listing has it,
-    less the fields that `words` name. So does every row of any table that holds one of `words`.
+    less the fields that `words` name. Every row of any table that holds one of `words` goes.
     """
 
     def erase(folder: Path) -> None:
