@@ -1,26 +1,22 @@
 """The Kubernetes API, as far as reading goes: there is no way to send anything but GET."""
 
 import json
-import os
 import warnings
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import urllib3
-import yaml
 from kubernetes import client
-from kubernetes import config as untyped_config
 
 from rootbench.errors import RootbenchError
+from rootbench.evidence.capture.kubeconfig import load_kubeconfig
 from rootbench.evidence.capture.sources import Sources, Unavailable
 
 _WORKERS = 8
 _CONNECT_SECONDS = 5
 _READ_SECONDS = 60
-_OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
 
 class Refused(Unavailable):
@@ -84,8 +80,7 @@ class Api:
 
 @contextmanager
 def connect(sources: Sources) -> Iterator[Api]:
-    settings = client.Configuration()
-    namespace = _load_credentials(sources, settings)
+    settings, namespace = load_kubeconfig(sources.kubeconfig, sources.context)
     settings.connection_pool_maxsize = _WORKERS
     # A redirect would take the capture to a host that the user never named.
     settings.retries = urllib3.Retry(
@@ -105,33 +100,6 @@ def workers() -> Iterator[ThreadPoolExecutor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _load_credentials(sources: Sources, settings: client.Configuration) -> str:
-    """Fill in `settings`, and return the namespace that goes with them."""
-    config: Any = untyped_config
-    files = str(sources.kubeconfig or os.environ.get("KUBECONFIG") or Path.home() / ".kube" / "config")
-    found = any(Path(file).expanduser().exists() for file in files.split(os.pathsep) if file)
-    in_pod = not (found or sources.kubeconfig or sources.context) and "KUBERNETES_SERVICE_HOST" in os.environ
-    if not found and not in_pod:
-        raise RootbenchError(f"there is no kubeconfig at {files}; name one with --kubeconfig")
-    try:
-        if in_pod:
-            config.load_incluster_config(settings)
-            return _OWN_NAMESPACE.read_text().strip()
-        loader = config.kube_config.KubeConfigLoader(
-            config.kube_config.KubeConfigMerger(files).config, active_context=sources.context
-        )
-        settings.host = ""
-        loader.load_and_set(settings)
-        if not urllib3.util.parse_url(settings.host).host:
-            raise ValueError("its context names no server")
-        return str(loader.current_context["context"].get("namespace") or "default")
-    except yaml.YAMLError as error:
-        # The parser's message quotes the file, which holds credentials.
-        raise RootbenchError(f"{files}: not valid YAML") from error
-    except (config.ConfigException, OSError, ValueError, TypeError, AttributeError, KeyError) as error:
-        raise RootbenchError(f"{files}: not a usable kubeconfig: {error}") from error
 
 
 def _message(response: urllib3.BaseHTTPResponse) -> str:
