@@ -3,13 +3,14 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH):/usr/sbin
 
-SANDBOX := bubblewrap python3 gawk jq ripgrep bsdextrautils file
-TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas git chromium
+VENV := $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
+SANDBOX := ca-certificates bubblewrap python3 gawk jq ripgrep bsdextrautils file
+TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas git chromium:chromium
 
-.PHONY: install demo test lint benchmark test-tools
+.PHONY: install demo test lint benchmark test-tools packages
+.NOTPARALLEL:
 
-install: .venv/installed .venv/bin/kubectl
-	@scripts/apt-install $(SANDBOX)
+install: packages .venv/installed .venv/bin/kubectl
 
 demo: install
 	rm -rf runs/demo
@@ -18,7 +19,7 @@ demo: install
 	"$(BIN)/rootbench" compare runs/demo
 	"$(BIN)/rootbench" report runs/demo --out runs/demo/report.html
 
-test: lint test-tools
+test: test-tools lint
 	"$(BIN)/python" scripts/with_docker.py pytest --quiet --numprocesses 4 --dist loadfile
 
 lint: .venv/installed
@@ -29,15 +30,22 @@ lint: .venv/installed
 benchmark: test-tools
 	"$(BIN)/python" scripts/with_docker.py python -m benchmarks.overhead
 
+test-tools: WANTED := $(TESTS)
 test-tools: install
-	@scripts/apt-install $(TESTS)
 	@scripts/install-harbor
 	@if [ "$$(id -u)" = 0 ]; then lab/install.sh; else echo "The tests that boot a cluster need root."; fi
 
-.venv/installed: pyproject.toml
-	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/apt-install python3-venv ca-certificates
+# All at once, so that whoever has no sudo asks an administrator only once.
+packages:
+	@scripts/apt-install $(VENV) $(SANDBOX) $(WANTED)
+
+.venv/bin/uv:
+	@scripts/apt-install $(VENV)
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("rootbench needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet uv
+	.venv/bin/pip install --quiet --disable-pip-version-check uv
+
+.venv/installed: pyproject.toml | .venv/bin/uv
 	.venv/bin/uv pip install --quiet --compile-bytecode --python .venv --editable '.[dev]'
 	@touch $@
 

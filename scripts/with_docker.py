@@ -1,9 +1,12 @@
 """Run a command with a Docker engine: the one that answers, or else one that lives as long as the command.
 
 python scripts/with_docker.py COMMAND...
+
+Where no engine can be had, the command runs without one, unless CI is set.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,11 +18,15 @@ from pathlib import Path
 import docker
 from docker.errors import DockerException
 
+from rootbench.errors import RootbenchError
 from rootbench.sandboxes.backends import choose_backend
 
-BUILD = Path(__file__).resolve().parents[1] / ".build"
+SCRIPTS = Path(__file__).resolve().parent
+BUILD = SCRIPTS.parent / ".build"
 BASE = "debian:trixie-slim"
 AS_ROOT = ["sudo"] if os.getuid() else []
+# The engine's files are root's, so an ordinary user could not delete a checkout that held them.
+DATA = Path(f"/var/cache/rootbench/docker-{os.getuid()}") if AS_ROOT else BUILD / "docker"
 
 
 def answers() -> bool:
@@ -31,28 +38,22 @@ def answers() -> bool:
 
 @contextmanager
 def own_engine() -> Iterator[None]:
-    """It leaves the host's network and firewall as they are."""
+    if not shutil.which("dockerd"):
+        raise RootbenchError("no Docker engine answers, and dockerd is not installed")
+    if AS_ROOT and not (shutil.which("sudo") and subprocess.run([*AS_ROOT, "true"]).returncode == 0):
+        raise RootbenchError("no Docker engine answers this user, and starting one needs sudo")
     BUILD.mkdir(exist_ok=True)
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as run,
-        open(BUILD / "dockerd.log", "w") as log,
-    ):
-        os.environ["DOCKER_HOST"] = f"unix://{run}/docker.sock"
-        places = [f"--data-root={BUILD}/docker", f"--exec-root={run}/exec", f"--pidfile={run}/pid"]
-        socket = [f"--host={os.environ['DOCKER_HOST']}", f"--group={os.getgid()}"]
-        network = ["--bridge=none", "--iptables=false", "--ip-forward=false"]
-        engine = subprocess.Popen([*AS_ROOT, "dockerd", *places, *socket, *network], stdout=log, stderr=log)
-        try:
+    with tempfile.TemporaryDirectory() as folder, open(BUILD / "dockerd.log", "w") as log:
+        os.environ["DOCKER_HOST"] = f"unix://{folder}/docker.sock"
+        command = [*AS_ROOT, str(SCRIPTS / "docker-engine"), f"{folder}/docker.sock", str(os.getgid()), str(DATA)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log) as engine:
             deadline = time.monotonic() + 60
             while not answers():
                 if engine.poll() is not None or time.monotonic() > deadline:
-                    sys.exit(f"dockerd did not start; see {log.name}")
+                    raise RootbenchError(f"dockerd did not start; see {log.name}")
                 time.sleep(0.2)
-            provide_base(Path(run, "base.tar"))
+            provide_base(Path(folder, "base.tar"))
             yield
-        finally:
-            engine.terminate()
-            engine.wait()
 
 
 def provide_base(archive: Path) -> None:
@@ -66,9 +67,14 @@ def provide_base(archive: Path) -> None:
 
 def main() -> int:
     with ExitStack() as stack:
-        if not answers():
-            stack.enter_context(own_engine())
-        choose_backend("docker", "setup", notify=print)  # Builds the image once, ahead of tests that run side by side.
+        try:
+            if not answers():
+                stack.enter_context(own_engine())
+            choose_backend("docker", "setup", notify=print)  # Builds the image ahead of tests that run side by side.
+        except RootbenchError as error:
+            if os.environ.get("CI") or answers():
+                sys.exit(f"Error: {error}")
+            print(f"Going on without Docker: {error}.", file=sys.stderr)
         return subprocess.run(sys.argv[1:]).returncode
 
 
