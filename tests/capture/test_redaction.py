@@ -25,6 +25,7 @@ NAMED = r"""
 password=§
 connecting with password=§ user=app
 DB_PASSWORD=§
+CREATE USER shop PASSWORD '§';
 export PGPASSWORD='§'
 spring.datasource.password = §
   password: §
@@ -105,6 +106,7 @@ secretName: db-credentials
 existingSecret: db-credentials
 PASSWORD_FILE=/run/secrets/db
 password: ${DB_PASSWORD}
+CREATE USER shop PASSWORD :'given';
 password: {{ .Values.password }}
 postgres://app:$(DB_PASSWORD)@db:5432/shop
 proxy_pass http://frontend:8080;

@@ -17,6 +17,8 @@ _QUOTE = r"""(?:\\{0,7}["'])"""
 _COLOUR = r"(?:\x1b\[[\d;]{0,12}m){0,3}"
 _SIGN = r"(?P<sign>:=|=>|==?|:(?!:|//)|%3[dD])"
 _ASSIGNS = re.compile(rf"(?P<quote>{_QUOTE}?)\]?{_COLOUR}[ \t]*+{_SIGN}{_COLOUR}(?P<gap>[ \t]*+){_COLOUR}")
+_ROLE_STATEMENT = re.compile(r"(?i:(?:create|alter) (?:user|role)) ")
+_PSQL_VARIABLE = re.compile(r" ++:'[A-Za-z_]\w*+'")
 _PAIRS = re.compile(rf"{_QUOTE}?(?:[\s,]|\\+n)++{_QUOTE}?[vV]alue{_QUOTE}?[ \t]*+[:=][ \t]*+")
 _NEXT_ARGUMENT = re.compile(rf"(?:{_QUOTE}, ?|[ \t]*+\n[ \t]*+- |[ \t]++)(?!{_QUOTE}?-)")
 _NEXT_WORD = re.compile(rf"(?P<quote>{_QUOTE}?)[ \t]++(?P<verb>(?:is|was|set to|changed to):?[ \t]++)?")
@@ -74,6 +76,8 @@ def _values_of(name: _Name, risk: Risk, text: str, names: Container[str]) -> Ite
     def follows(pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(text, name.end, name.end + _REACH)
 
+    if follows(_PSQL_VARIABLE) and _ROLE_STATEMENT.search(name.lead):
+        return
     if sign := follows(_ASSIGNS):
         yield from _assigned(name, risk, sign, names)
     elif pair := follows(_PAIRS):
