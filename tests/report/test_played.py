@@ -76,7 +76,7 @@ def test_no_key_and_no_host_path_gets_out(play, tmp_path, monkeypatch, quick_ret
     text = everything_in(api.report(*runs, out=tmp_path / "report.html"))
     for private in (KEY, "sk-xxx", str(tmp_path.parent), "someone", "127.0.0.1", "u-77"):
         assert private not in text
-    for kept in ("[API key] in suite", "A request failed", "/var/log/ads/app.log", "run#1:", "run#2:", "m.gguf"):
+    for kept in ("[secret] in suite", "A request failed", "/var/log/ads/app.log", "run#1:", "run#2:", "m.gguf"):
         assert kept in text
 
 

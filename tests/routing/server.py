@@ -6,8 +6,10 @@ from pathlib import Path
 
 from mcp import types
 from mcp.server.lowlevel import Server
+from mcp.server.sse import SseServerTransport
 
 TOOLS = {"pods.list": "List pods.", "get_logs": "Read logs.", "search": "Search everything."}
+EVENTS = SseServerTransport("/sse/messages")
 
 
 async def list_tools(context, params):
@@ -33,16 +35,25 @@ async def over_streams():
         await server.run(*streams, server.create_initialization_options())
 
 
+async def over_events(scope, receive, send):
+    if scope["method"] == "POST":
+        return await EVENTS.handle_post_message(scope, receive, send)
+    async with EVENTS.connect_sse(scope, receive, send) as streams:
+        return await server.run(*streams, server.create_initialization_options())
+
+
 def over_http(descriptor):
+    """Streamable HTTP at /mcp, and SSE at /sse."""
     import socket
 
     import uvicorn
     from starlette.responses import Response
 
-    app = server.streamable_http_app()
+    streamable = server.streamable_http_app()
 
     async def guarded(scope, receive, send):
         allowed = scope["type"] != "http" or (b"authorization", b"Bearer planted-token") in scope["headers"]
+        app = over_events if scope.get("path", "").startswith("/sse") else streamable
         await (app if allowed else Response(status_code=401))(scope, receive, send)
 
     uvicorn.Server(uvicorn.Config(guarded, log_level="error")).run([socket.socket(fileno=descriptor)])

@@ -65,18 +65,19 @@ def test_a_settings_file_reaches_a_server_over_http_and_its_token_goes_nowhere_e
     provider.script = lambda request: calling("get_logs")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server = subprocess.Popen([sys.executable, SERVER, str(listener.fileno())], pass_fds=[listener.fileno()])
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
 
-        def route(token):
-            entry = {"url": url, "headers": {"Authorization": f"Bearer ${{NO_SUCH_VARIABLE:-{token}}}"}}
+        def route(token, **entry):
+            entry["headers"] = {"Authorization": f"Bearer ${{NO_SUCH_VARIABLE:-{token}}}"}
             (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"cluster": entry}}))
             return api.route(**settings | {"tools": (), "mcp": tmp_path / "mcp.json"})
 
         try:
-            with pytest.raises(RootbenchError, match="cannot list the tools of the MCP server cluster") as refusal:
-                route("another-token")
-            assert "another-token" not in str(refusal.value)
-            assert route("planted-token")[0].figures.score == 0.5
+            for entry in ({"url": f"{url}/sse", "type": "sse"}, {"url": f"{url}/mcp"}):
+                with pytest.raises(RootbenchError, match="cannot list the tools of the MCP server cluster") as refusal:
+                    route("another-token", **entry)
+                assert "another-token" not in str(refusal.value)
+                assert route("planted-token", **entry)[0].figures.score == 0.5
         finally:
             server.kill()
             server.wait()

@@ -8,11 +8,11 @@ from rootbench.agents.agent import StopReason, Task
 from rootbench.agents.design import Design
 from rootbench.agents.outside.desk import Desk
 from rootbench.agents.outside.runner import KEPT_CHARACTERS, Assignment, Runner, finish
-from rootbench.agents.outside.secrecy import Scrubber
 from rootbench.agents.outside.usage import Report
 from rootbench.agents.prompting import open_conversation
 from rootbench.agents.tools import Toolbox
 from rootbench.errors import RootbenchError
+from rootbench.evidence.secrecy import Scrubber
 from rootbench.models.model import Json
 
 GRACE_SECONDS = 60

@@ -12,8 +12,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from rootbench.agents.outside.names import COMMAND
-from rootbench.agents.outside.secrecy import credentials, has_token
 from rootbench.errors import UsageError
+from rootbench.evidence.secrecy import credentials, holds_credential
 
 _SCRIPT = re.compile(r"[^-].*\.(py|js|mjs|cjs|ts|sh|rb|pl|jar)")
 _SHELL_SYNTAX = re.compile(r"&&?|\|\|?|<|[12]?>>?|2>&1")
@@ -38,8 +38,8 @@ class Command:
 def read_command(name: str, folder: Path) -> Command:
     """Paths are relative to `folder`."""
     text = name[len(COMMAND) :]
-    held = [variable for variable, value in credentials().items() if value in text]
-    if held or has_token(text):
+    held = [variable for variable, value in credentials(os.environ) if value in text]
+    if held or holds_credential(text):
         what = f"the value of {held[0]}" if held else "what looks like a credential"
         raise UsageError(f"the agent's command holds {what}, and is stored with the run; pass it in the environment")
     try:

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from rootbench.agents.agent import StopReason
-from rootbench.agents.outside.secrecy import Scrubber
 from rootbench.agents.responding import turns_warning
 from rootbench.agents.tools import Toolbox
+from rootbench.evidence.secrecy import Scrubber
 from rootbench.models.model import Json, ToolCall
 
 OVER = "[Not run: the episode is over. Stop now.]"
@@ -30,7 +30,7 @@ class Desk:
 
     def ask(self, name: str, arguments: object) -> Future[str]:
         """A caller that hangs up cannot cut a command short, which would leave the sandbox a reply behind."""
-        call = ToolCall.parse("", name, self._scrubber.known(json.dumps(arguments)), cut_off=False)
+        call = ToolCall.parse("", name, json.dumps(self._scrubber.data(arguments)), cut_off=False)
         reply: Future[str] = Future()
         reply.set_running_or_notify_cancel()
         try:

@@ -7,25 +7,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rootbench import locations
+from rootbench.evidence.secrecy import Scrubber
 from rootbench.runs.results import Run
 
-_HIDDEN_KEY = "[API key]"
-_SHORTEST_KEY = 8
-_KEY_VARIABLES = ("_API_KEY", "_TOKEN", "_SECRET", "_ACCESS_KEY")
-_KEY_SHAPE = re.compile(r"sk-(?<![\w-]sk-)[\w*-]{20,}")
 # The folders of an absolute path, but not those of a URL or of an entity's name.
 _FOLDERS = re.compile(r"/(?<![\w.~…-]/)(?<!://)(?:[\w.@+~-]++/)++")
 
 
 @dataclass(frozen=True, repr=False)
 class Censor:
-    keys: list[str]
+    scrubber: Scrubber
     folders: list[tuple[re.Pattern[str], str, str]]
     """A pattern for the folder, its path and what stands for it; the longest path comes first."""
 
     @classmethod
     def of(cls, runs: Iterable[Run]) -> "Censor":
-        variables = {name for name in os.environ if name.endswith(_KEY_VARIABLES)}
+        variables: set[str] = set()
         places = {Path.cwd(): ".", Path.home(): "~", locations.cache(): "…/cache", locations.PACKAGE: "…/rootbench"}
         stored: set[Path] = set()
         for run in runs:
@@ -33,24 +30,24 @@ class Censor:
             suite = Path(run.manifest.suite)
             stored |= {run.path.absolute(), run.path.resolve(), *[suite] * suite.is_absolute()}
         places |= {path: _own_name(path, stored) for path in stored}
-        keys = {key for name in variables if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY}
         # A folder at the top, such as /app, tells nothing of the host, and a cluster's logs may well have their own.
         paths = sorted((path for path in places if len(path.parts) > 2), key=lambda path: -len(str(path)))
         folders = [(re.compile(rf"{re.escape(str(path))}(?![\w-])"), str(path), places[path]) for path in paths]
-        return cls(sorted(keys, key=len, reverse=True), folders)
+        return cls(Scrubber(*(os.environ.get(name, "").strip() for name in variables)), folders)
 
     def evidence(self, text: str) -> str:
         """For what an agent read or wrote. Its other paths are the sandbox's or the cluster's, and they stay."""
-        for key in self.keys:
-            text = text.replace(key, _HIDDEN_KEY)
+        return self._without_folders(self.scrubber.known(text))
+
+    def host(self, text: str) -> str:
+        """For what arose on the host, such as a label or a provider's error. No absolute path keeps its folders."""
+        return _FOLDERS.sub("…/", self._without_folders(self.scrubber.output(text)))
+
+    def _without_folders(self, text: str) -> str:
         for pattern, path, short in self.folders:
             if path in text:
                 text = pattern.sub(short.replace("\\", r"\\"), text)
         return text
-
-    def host(self, text: str) -> str:
-        """For what arose on the host, such as a label or a provider's error. No absolute path keeps its folders."""
-        return _FOLDERS.sub("…/", _KEY_SHAPE.sub(_HIDDEN_KEY, self.evidence(text)))
 
 
 def _own_name(path: Path, among: set[Path]) -> str:

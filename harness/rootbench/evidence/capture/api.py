@@ -13,6 +13,7 @@ from kubernetes import client
 from rootbench.errors import RootbenchError
 from rootbench.evidence.capture.kubeconfig import load_kubeconfig
 from rootbench.evidence.capture.sources import Sources, Unavailable
+from rootbench.evidence.secrecy import Scrubber
 
 _WORKERS = 8
 _CONNECT_SECONDS = 5
@@ -58,13 +59,13 @@ class Api:
             response = self._client.call_api(*request, _request_timeout=(_CONNECT_SECONDS, patience)).response
             try:
                 if response.status != 200:
-                    raise Refused(response.status, _message(response))
+                    raise Refused(response.status, self._scrubbed(_message(response)))
                 yield response
             finally:
                 response.close()
                 response.release_conn()
         except (urllib3.exceptions.HTTPError, client.ApiException) as error:
-            raise Unavailable(_cause(error)) from error
+            raise Unavailable(self._scrubbed(_cause(error))) from None
 
     def version(self) -> dict[str, Any]:
         """Also the test of whether the cluster is there: raises RootbenchError if it is not."""
@@ -76,6 +77,11 @@ class Api:
                 raise RootbenchError(f"the cluster at {host} refused the credentials ({error})") from error
             raise RootbenchError(f"cannot reach the cluster at {host}: {error}") from error
         return version
+
+    def _scrubbed(self, said: str) -> str:
+        """A plugin may have renewed the token since the start."""
+        headers = self._client.configuration.api_key.values()
+        return Scrubber(*(word for header in headers for word in header.split())).output(said)
 
 
 @contextmanager

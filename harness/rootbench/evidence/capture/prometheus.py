@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from rootbench.errors import UsageError
 from rootbench.evidence.capture.sources import Sources, Unavailable
+from rootbench.evidence.secrecy import Scrubber
 
 T = TypeVar("T")
 
@@ -28,19 +29,20 @@ class Unreachable(Unavailable):
 
 
 class Prometheus:
-    def __init__(self, client: httpx2.Client) -> None:
+    def __init__(self, client: httpx2.Client, scrubber: Scrubber) -> None:
         self._client = client
+        self._scrubber = scrubber
 
     def get(self, path: str, shape: type[T], query: dict[str, str | float] | None = None) -> T:
         """The reply's `data`. Raises Unavailable."""
         try:
             response = self._client.get(f"api/v1/{path}", params=query)
         except httpx2.HTTPError as error:
-            raise Unreachable(f"Prometheus did not answer: {error}") from error
+            raise Unreachable(self._scrubber.output(f"Prometheus did not answer: {error}")) from None
         try:
             reply = response.json()
             if reply["status"] != "success":
-                raise Unavailable(f"Prometheus answered: {reply['error']}")
+                raise Unavailable(self._scrubber.output(f"Prometheus answered: {reply['error']}"))
             return TypeAdapter(shape).validate_python(reply["data"])
         except (ValidationError, ValueError, KeyError, TypeError) as error:
             raise Unavailable(f"the reply, HTTP {response.status_code}, is not that of Prometheus") from error
@@ -62,7 +64,7 @@ def connect_prometheus(sources: Sources) -> Iterator[Prometheus | None]:
         raise UsageError("the Prometheus token must be one line of ASCII")
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     with httpx2.Client(base_url=url, headers=headers, timeout=httpx2.Timeout(120, connect=5)) as client:
-        yield Prometheus(client)
+        yield Prometheus(client, Scrubber(token, url.password, *url.params.values()))
 
 
 def namespace_matcher(sources: Sources) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from ahocorasick_rs import MatchKind
 
@@ -17,11 +17,15 @@ _STEM = re.compile(STEMS + "|-cli|mysql|mariadb|mongo|curl")
 _SCALAR_OPENING = re.compile(r"""(?:[&!]\S*+\s++)*+(?:[|>][^\n]*+\n|(?P<quote>["']))?""")
 
 
+def lowered(text: str) -> str:
+    """The one letter whose lower case is longer would shift every position after it."""
+    return text.replace("\u0130", "I").lower()
+
+
 def in_text(text: str, names: Container[str]) -> Iterator[Span]:
-    # The one letter whose lower case is longer would shift every position after it.
-    lowered = text.replace("\u0130", "I").lower()
-    yield from shaped_credentials(text, lowered, names)
-    yield from assigned_credentials(text, lowered, names)
+    lower = lowered(text)
+    yield from shaped_credentials(text, lower, names)
+    yield from assigned_credentials(text, lower, names)
 
 
 def in_value(text: str, risk: Risk, names: Container[str], nesting: int = 0) -> list[Span]:
@@ -44,7 +48,15 @@ def in_value(text: str, risk: Risk, names: Container[str], nesting: int = 0) -> 
     return spans
 
 
-def merged(spans: list[Span]) -> list[Span]:
+def replaced(text: str, spans: Iterable[Span], mark: Callable[[str], str]) -> str:
+    parts, position = [], 0
+    for start, end in _merged(spans):
+        parts += [text[position:start], mark(text[start:end])]
+        position = end
+    return "".join([*parts, text[position:]])
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
     """The same characters, in order and with no overlap."""
     result: list[Span] = []
     for start, end in sorted(spans):

@@ -18,6 +18,7 @@ _MAX_VALUES_AN_ANCHOR = 8
 _UNMISTAKABLE = 10
 """A shorter value counts only as a word of its own, or it would match inside ids by chance."""
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _REST_OF_TOKEN = re.compile(r"[\w+/=%.-]*+")
 _REST_OF_BASE64 = re.compile(r"[\w+/-]?={0,2}(?![\w+/=-])")
 
@@ -38,7 +39,7 @@ class KnownValues:
 
     def find(self, text: str) -> Iterator[Span]:
         covered = 0
-        for index, start, end in self._search.find_matches_as_indexes(text, overlapping=True):
+        for index, start, end in self._search.find_matches_as_indexes(encodable(text), overlapping=True):
             if end <= covered or not is_unmistakable(text, start, end):
                 continue
             if end - start < _ANCHOR:
@@ -53,6 +54,11 @@ class KnownValues:
 
 def automaton(patterns: Iterable[str], kind: MatchKind = MatchKind.Standard) -> AhoCorasick:
     return AhoCorasick(patterns, kind, store_patterns=False, implementation=Implementation.ContiguousNFA)
+
+
+def encodable(text: str) -> str:
+    """Of the same length."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def is_unmistakable(text: str, start: int, end: int) -> bool:

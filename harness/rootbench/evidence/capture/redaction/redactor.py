@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from rootbench.evidence.capture.redaction import finder, harvest
-from rootbench.evidence.capture.redaction.known import KnownValues
+from rootbench.evidence.capture.redaction.known import KnownValues, encodable
 from rootbench.evidence.capture.redaction.names import Risk
 from rootbench.evidence.capture.redaction.shapes import Span
 from rootbench.evidence.capture.redaction.structure import rewrite
@@ -22,7 +22,6 @@ _OVERLAP = 2**14
 """Batches of lines overlap by so many characters, which is more than the longest private key."""
 _REMEMBERED_LENGTH = 256
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _OPAQUE = {"Secret": "data", "ConfigMap": "binaryData"}
 
 
@@ -57,7 +56,7 @@ class Redactor:
             following = next(batches, [])
             text = "".join(f"{line}\n" for _, line in batch)
             after = "\n".join(line for _, line in following)[:_OVERLAP]
-            window = _encodable(before + text + after)
+            window = encodable(before + text + after)
             spans = [*finder.in_text(window, self._names), *self._known.find(window)]
             redacted = self._replaced(window, spans).split("\n")[before.count("\n") :]
             yield from zip((tag for tag, _ in batch), redacted, strict=False)
@@ -67,16 +66,12 @@ class Redactor:
         return (self._remembered if len(text) <= _REMEMBERED_LENGTH else self._redacted)(text, risk)
 
     def _redacted(self, text: str, risk: Risk) -> str:
-        text = _encodable(text)
+        text = encodable(text)
         return self._replaced(text, [*finder.in_value(text, risk, self._names), *self._known.find(text)])
 
     def _replaced(self, text: str, spans: list[Span]) -> str:
         """Line breaks and indentation stay, so that a log keeps its lines and a document its shape."""
-        parts, position = [], 0
-        for start, end in finder.merged(spans):
-            parts += [text[position:start], _LINE.sub(self._mark, text[start:end])]
-            position = end
-        return "".join([*parts, text[position:]])
+        return finder.replaced(text, spans, lambda credential: _LINE.sub(self._mark, credential))
 
     def _mark(self, credential: re.Match[str]) -> str:
         return "REDACTED-" + hashlib.blake2s(credential[0].encode(), key=self._key, digest_size=4).hexdigest()
@@ -104,7 +99,3 @@ def _batches(lines: Iterable[tuple[T, str]]) -> Iterator[list[tuple[T, str]]]:
             yield batch
             batch, size = [], 0
     yield batch
-
-
-def _encodable(text: str) -> str:
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
