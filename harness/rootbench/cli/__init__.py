@@ -15,6 +15,8 @@ from rootbench.cli.scores import results, score
 from rootbench.errors import RootbenchError, UsageError
 from rootbench.terminal import printable
 
+_NEED_POSIX = (run, shell, audit, route, doctor)
+
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
@@ -37,5 +39,8 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="rootbench")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Find out which model, in which loop, finds the root cause of a Kubernetes incident, and at what cost."""
+    if sys.platform == "win32" and context.invoked_subcommand in {command.name for command in _NEED_POSIX}:
+        raise RootbenchError("runs and sandboxes need Linux or macOS. On Windows, install rootbench inside WSL 2")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 import click
 
@@ -43,7 +44,8 @@ def shell(scenario: str, suite: str, whitelist: str, sandbox: str, command: str 
 
 def _typed_lines() -> Iterator[str]:
     if sys.stdin.isatty():
-        import readline  # noqa: F401  Importing it gives input() editing and history.
+        with suppress(ImportError):  # Some builds of Python lack it.
+            import readline  # noqa: F401  Importing it gives input() editing and history.
     while True:
         try:
             line = input("$ " * sys.stdin.isatty()).strip()
@@ -97,7 +99,7 @@ def audit(suite: str, form: str) -> None:
 
 @click.command()
 def doctor() -> None:
-    """Check what works on this machine, and name the remedy for what does not."""
+    """Check what works on this machine, and name the remedy for what does not. Exits with 1 if no run could start."""
     from rootbench import api
 
     checks = api.doctor()

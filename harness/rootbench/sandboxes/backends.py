@@ -8,12 +8,17 @@ from pathlib import Path
 
 from rootbench.errors import UsageError
 from rootbench.evidence.staging import Staged, stage_nothing
+from rootbench.sandboxes import remedies
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.sandbox import Limits, SandboxError
 from rootbench.sandboxes.whitelist import Whitelist, load_whitelist
 
 BACKENDS = ("docker", "bubblewrap", "kubernetes")
 OLDEST_KUBECTL = 28
+
+
+class Unavailable(SandboxError):
+    """The machine lacks the back end, which `auto` then passes over."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def choose_backend(
         try:
             return Docker(label, limits or Limits(), notify)
         except NoEngine as error:
-            reasons.append(f"Docker: {error}.")
+            reasons.append(f"docker: {error}. {remedies.for_no_engine(error)}")
     if name != "docker":
         from rootbench.sandboxes.bubblewrap import Bubblewrap
 
@@ -55,7 +60,7 @@ def choose_backend(
             return Bubblewrap(label, hidden, limits or Limits())
         except SandboxError as error:
             reasons.append(f"bubblewrap: {error}.")
-    raise SandboxError(" ".join(["no usable sandbox.", *reasons]))
+    raise Unavailable(" ".join(["no usable sandbox.", *reasons]))
 
 
 @contextmanager
@@ -64,8 +69,8 @@ def explained(backend: Backend) -> Iterator[None]:
     try:
         yield
     except SandboxError as error:
-        remedy = " It needs version 0.7 and leave to make namespaces." if backend.name == "bubblewrap" else ""
-        raise SandboxError(f"no usable sandbox. {backend.name}: {error}.{remedy}") from error
+        cause, remedy = str(error).rstrip("."), remedies.for_failed_start(backend.name, error)
+        raise SandboxError(f"no usable sandbox. {backend.name}: {cause}. {remedy}".rstrip()) from error
 
 
 async def probe(backend: Backend, whitelist: Whitelist, staged: Staged | None = None) -> Offer:
