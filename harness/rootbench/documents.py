@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,11 +15,15 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from rootbench.errors import RootbenchError
+from rootbench.yaml_values import parse_yaml as parse_yaml
 
 MAX_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 4 * 2**20
-MAX_YAML_DEPTH = 64
-MAX_YAML_NODES = 500_000
+MAX_JSON_VALUES = 2_000_000
+
+# Files that were joined with `cat` keep the byte-order mark of each.
+_BETWEEN_VALUES = re.compile(r"[ \t\r\n\ufeff]*")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 T = TypeVar("T")
 
@@ -38,16 +45,17 @@ def reading(source: object) -> Iterator[None]:
         raise RootbenchError(f"{source}: not valid JSON: {error}") from error
     except yaml.YAMLError as error:
         detail = " ".join(str(error).replace('in "<unicode string>",', "at").split())
-        raise RootbenchError(f"{source}: not valid YAML: {detail}") from error
-    except ValueError as error:
+        advice = "; indent with spaces, not tabs" * ("cannot start any token" in detail or "tab character" in detail)
+        raise RootbenchError(f"{source}: not valid YAML: {detail}{advice}") from error
+    except (ValueError, OverflowError) as error:
         raise RootbenchError(f"{source}: {error}") from error
 
 
 def problems(error: ValidationError, most: int = 5) -> str:
     """A validation error on one line, each problem after the field that has it."""
     lines = []
-    for problem in error.errors()[:most]:
-        place = ".".join(str(part) for part in problem["loc"])
+    for problem in error.errors(include_url=False, include_input=False, include_context=False)[:most]:
+        place = ".".join(str(part)[:100] for part in problem["loc"])
         unknown = problem["type"] == "extra_forbidden"
         message = "unknown key" if unknown else problem["msg"].removeprefix("Value error, ")
         lines.append(f"{place}: {message}" if place else message)
@@ -55,10 +63,11 @@ def problems(error: ValidationError, most: int = 5) -> str:
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    with reading(path):
-        if path.stat().st_size > limit:
+    with reading(path), path.open(encoding="utf-8-sig") as file:
+        # A pipe has no size until it is read.
+        if path.stat().st_size > limit or len(text := file.read(-1 if path.is_file() else limit + 1)) > limit:
             raise ValueError(f"larger than the limit of {limit // 2**20} MB")
-        return path.read_text(encoding="utf-8-sig")
+        return text
 
 
 def replace_text(path: Path, text: str) -> None:
@@ -74,58 +83,51 @@ def replace_text(path: Path, text: str) -> None:
 
 def read_json(path: Path, shape: type[T]) -> T:
     with reading(path):
-        return TypeAdapter(shape).validate_python(json.loads(read_text(path)))
+        values = [value for _, value in islice(json_values(read_text(path)), 2)]
+        return _only(values, shape, "JSON value")
 
 
 def json_values(text: str) -> Iterator[tuple[int, Any]]:
     """JSON values one after another, each with the line that it starts on. They may spread over lines."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
-    while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
+    # Three bytes of JSON can make an object of seventy, so size alone does not bound memory.
+    if _most_values(text) > MAX_JSON_VALUES and _most_values(_STRING.sub("", text)) > MAX_JSON_VALUES:
+        raise ValueError(f"holds more than {MAX_JSON_VALUES:,} values")
+    decoder, position, line = json.JSONDecoder(object_pairs_hook=_each_key_once), 0, 1
+    for _ in range(MAX_JSON_VALUES):
+        gap = _BETWEEN_VALUES.match(text, position)
+        if (start := gap.end() if gap else position) == len(text):
+            return
         line += text.count("\n", position, start)
-        value, position = decoder.raw_decode(text, start)
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except _RepeatedKeyError as error:
+            raise ValueError(f"the value that starts on line {line} gives {error} twice") from None
         yield line, value
         line += text.count("\n", start, position)
+    raise ValueError(f"holds more than {MAX_JSON_VALUES:,} values")
 
 
-def read_yaml(path: Path, shape: type[T], repeated_keys: bool = False) -> T:
-    """YAML lets the last of two equal keys win in silence. That is refused, unless `repeated_keys`."""
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(record := dict(pairs)) < len(pairs):
+        raise _RepeatedKeyError(repr(Counter(key for key, _ in pairs).most_common(1)[0][0][:100]))
+    return record
+
+
+def _most_values(text: str) -> int:
+    return sum(map(text.count, ",[{"))
+
+
+def read_yaml(path: Path, shape: type[T], unique: Collection[str] | None = None) -> T:
+    """With `unique`, only those keys must not be given twice."""
     with reading(path):
-        documents = parse_yaml(read_text(path, MAX_YAML_BYTES), repeated_keys)
-        if len(documents) != 1:
-            raise ValueError("the file is empty" if not documents else "expected one YAML document")
-        return TypeAdapter(shape).validate_python(documents[0])
+        return _only(parse_yaml(read_text(path, MAX_YAML_BYTES), unique), shape, "YAML document")
 
 
-def parse_yaml(text: str, repeated_keys: bool = False) -> list[Any]:
-    """The documents in `text` that are not empty."""
-    _check_extent(text)
-    loader = yaml.CSafeLoader if repeated_keys else _UniqueKeys
-    return [document for document in yaml.load_all(text, loader) if document is not None]
-
-
-class _UniqueKeys(yaml.CSafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                raise ValueError(f"line {key.start_mark.line + 1}: {key.value!r} is given twice")
-            seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def _check_extent(text: str) -> None:
-    """Measure the document with its aliases expanded, before anything recurses into it."""
-    anchored: dict[str | None, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    nodes = 0
-    for event in yaml.parse(text, yaml.CSafeLoader):
-        nodes += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, nodes))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = opened.pop()
-            anchored[anchor] = nodes - before
-        if len(opened) > MAX_YAML_DEPTH:
-            raise ValueError(f"nested more than {MAX_YAML_DEPTH} levels deep")
-        if nodes > MAX_YAML_NODES:
-            raise ValueError(f"holds more than {MAX_YAML_NODES:,} values")
+def _only(values: list[Any], shape: type[T], what: str) -> T:
+    if len(values) != 1:
+        raise ValueError(f"expected one {what}, and found more" if values else "the file is empty")
+    return TypeAdapter(shape).validate_python(values[0])

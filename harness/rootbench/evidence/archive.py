@@ -4,15 +4,20 @@ import lzma
 import shutil
 import tarfile
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import EVIDENCE
-from rootbench.evidence.staging import evidence_files
+from rootbench.evidence.links import evidence_files
 
 MAX_BYTES = 4 * 2**30
 MAX_MEMBERS = 50_000
 _CHUNK = 2**20
+_MAX_HEADER_BYTES = 2**16
+_MAX_HEADER_FIELDS = 100
+_MAX_DEPTH = 3
+"""Of evidence within a single top folder."""
 
 
 def pack(folder: Path, archive: Path) -> None:
@@ -39,9 +44,9 @@ def unpack(archive: Path, target: Path) -> Path:
     try:
         _extract(archive, target)
         folder = _snapshot_in(target)
-    except (EOFError, OSError, RecursionError, ValueError, lzma.LZMAError, tarfile.TarError) as error:
+    except (EOFError, MemoryError, OSError, RecursionError, ValueError, lzma.LZMAError, tarfile.TarError) as error:
         shutil.rmtree(target)
-        reason = "it is truncated" if isinstance(error, EOFError) else error
+        reason = "it is truncated" if isinstance(error, EOFError) else str(error) or "it needs too much memory"
         raise RootbenchError(f"{archive} cannot be read as a .tar.xz snapshot: {reason}") from error
     return folder
 
@@ -55,18 +60,32 @@ def _snapshot_in(target: Path) -> Path:
 
 
 class _BoundedStream(lzma.LZMAFile):
-    """tarfile reads an extended header whole, whatever size it claims."""
+    """tarfile reads a member's extended headers whole, whatever their size and number."""
+
+    allowance = _MAX_HEADER_BYTES
 
     def read(self, size: int | None = -1) -> bytes:
-        if size is None or not 0 <= size <= _CHUNK:
+        if size is None or not 0 <= size <= self.allowance:
             raise ValueError("a file header is too large")
+        self.allowance -= size
         _check_size(self.tell() + size)
         return super().read(size)
 
 
+def _members(tar: tarfile.TarFile, stream: _BoundedStream) -> Iterator[tarfile.TarInfo]:
+    while member := tar.next():
+        if len(member.pax_headers) > _MAX_HEADER_FIELDS:
+            raise ValueError("a file header is too large")
+        tar.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
+        stream.allowance = MAX_BYTES
+        yield member
+        stream.allowance = _MAX_HEADER_BYTES
+    stream.allowance = MAX_BYTES + _CHUNK
+
+
 def _extract(archive: Path, target: Path) -> None:
     with _BoundedStream(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as tar:
-        for count, member in enumerate(tar, 1):
+        for count, member in enumerate(_members(tar, stream), 1):
             if count > MAX_MEMBERS:
                 raise ValueError(f"it holds more than {MAX_MEMBERS:,} files")
             name = PurePosixPath(member.name)
@@ -77,7 +96,8 @@ def _extract(archive: Path, target: Path) -> None:
             if not member.isfile() or member.issparse():
                 raise ValueError(f"{member.name[:200]!r} is not a plain file")
             _check_size(member.offset_data + member.size)
-            if any(name.match(pattern) for pattern in EVIDENCE) and (content := tar.extractfile(member)):
+            wanted = len(name.parts) <= _MAX_DEPTH and any(map(name.match, EVIDENCE))
+            if wanted and (content := tar.extractfile(member)):
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
                 with (target / name).open("wb") as out:
                     shutil.copyfileobj(content, out, _CHUNK // 2)

@@ -1,6 +1,5 @@
 """Stage a recorded snapshot with every trace of some objects' changes taken out. Nothing is added."""
 
-import csv
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,8 +9,7 @@ from rootbench.entity import Entity
 from rootbench.evidence import format
 from rootbench.evidence.snapshot import RECIPE, build_from_archive
 from rootbench.evidence.staging import Staged, stage_once
-
-_MOST_CELL = 2**30
+from rootbench.evidence.tables import open_tables
 
 Row = dict[str, str]
 
@@ -21,27 +19,25 @@ def stage_erased(archive: Path, causes: Sequence[Entity], words: Sequence[str]) 
     less the fields that `words` name. Every row of any table that holds one of `words` goes.
     """
 
+    def concerned(path: Path) -> bool:
+        unquoted = path.read_bytes().replace(b'"', b"")
+        return path.name == format.OBJECTS or any(word.replace('"', "").encode() in unquoted for word in words)
+
     def erase(folder: Path) -> None:
         from rootbench.evidence.capture.tables import open_table
 
         (folder / format.TOPOLOGY).unlink()  # Staging derives it again from what is left.
-        for path in sorted(folder.rglob("*.tsv")):
-            columns, rows = _read(path)
-            if path.name == format.OBJECTS:
-                rows = list(_unchanged(rows, causes, words))
-            path.unlink()
-            with open_table(path, columns) as table:
-                table.write(row for row in rows if not any(word in text for text in row.values() for word in words))
+        with open_tables() as tables:
+            for path in filter(concerned, sorted(folder.rglob("*.tsv"))):
+                columns, rows = tables.records(path)
+                if path.name == format.OBJECTS:
+                    rows = list(_unchanged(rows, causes, words))
+                path.unlink()
+                with open_table(path, columns) as table:
+                    table.write(row for row in rows if not any(w in text for text in row.values() for w in words))
 
     recipe = json.dumps([RECIPE, "erased 1", *map(str, causes), *words])
     return stage_once(recipe, [archive], lambda staged: build_from_archive(staged, archive, erase))
-
-
-def _read(path: Path) -> tuple[Sequence[str], list[Row]]:
-    csv.field_size_limit(_MOST_CELL)
-    with path.open(encoding="utf-8", newline="") as file:
-        reader = csv.DictReader(file, delimiter="\t")
-        return reader.fieldnames or (), list(reader)
 
 
 def _unchanged(rows: Sequence[Row], causes: Sequence[Entity], words: Sequence[str]) -> Iterator[Row]:

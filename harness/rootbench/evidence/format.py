@@ -107,4 +107,7 @@ def metrics_file(subject: Literal["pod", "service", "node"], name: str) -> str:
 def parse_time(text: str) -> datetime:
     """A time as the tables or Kubernetes write it; one without a zone is in UTC. Raises ValueError."""
     moment = datetime.fromisoformat(text)
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError as error:
+        raise ValueError(f"{text} is out of range") from error

@@ -4,8 +4,10 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
+from rootbench.spelling import Typed
 
-class Manifest(BaseModel):
+
+class Manifest(Typed, BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1] = 1

@@ -1,11 +1,12 @@
 """The Kubernetes objects in a snapshot: the last state of each, and which were there at the end."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import from_json
 
 from rootbench.entity import Entity
 from rootbench.errors import RootbenchError
@@ -58,8 +59,8 @@ def bodies(tables: Tables, path: Path) -> Iterator[tuple[datetime, Object]]:
     tables.load(path, "bodies", select, ("Timestamp", "Body"))
     for number, time, body in tables.rows(_DISTINCT_BODIES):
         try:
-            item = json.loads(body)
-        except (ValueError, RecursionError) as error:
+            item = from_json(body)  # Unlike json, it bounds nesting well short of Python's own limit.
+        except ValueError as error:
             raise RootbenchError(f"{path.name}, record {number}: Body is not valid JSON: {error}") from error
         if text(item, "type") == "BOOKMARK" or text(item, "object", "kind") == "Status":
             continue  # The watch's own bookkeeping.

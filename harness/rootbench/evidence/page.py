@@ -1,24 +1,32 @@
 """Write the page, which is what the on-call engineer was told, from the alerts that were firing."""
 
-from datetime import UTC
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
 
 from rootbench.documents import read_json, reading
-from rootbench.evidence.format import ALERTS
+from rootbench.evidence.format import ALERTS, parse_time
+from rootbench.spelling import AnyCase, Typed, by_field_name
 
 _MOST_ALERTS = 25
 _MOST_CHARACTERS = 400
 _SUBJECTS = ("namespace", "service_name", "deployment", "pod", "node")
+_FILES = ("alerts_in_alerting_state_*.json", "alerts_at_*.json", "alerts_*.json")
+
+_Text = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
 
 
-class FiringAlert(BaseModel):
-    labels: dict[str, str] = {}
-    annotations: dict[str, str] = {}
-    state: str = "firing"
-    since: AwareDatetime | None = Field(None, alias="activeAt")
+def _in_utc(moment: datetime) -> datetime:
+    return parse_time(moment.isoformat())
+
+
+class FiringAlert(Typed, BaseModel):
+    labels: dict[_Text, _Text] = {}
+    annotations: dict[_Text, _Text] = {}
+    state: Annotated[str, AnyCase] = "firing"
+    since: Annotated[AwareDatetime, AfterValidator(_in_utc)] | None = Field(None, alias="activeat")
 
     @property
     def name(self) -> str:
@@ -26,7 +34,7 @@ class FiringAlert(BaseModel):
 
     def __str__(self) -> str:
         subject = ", ".join(f"{label}={self.labels[label]}" for label in _SUBJECTS if label in self.labels)
-        since = f" since {self.since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if self.since else ""
+        since = f" since {self.since:%Y-%m-%dT%H:%M:%SZ}" if self.since else ""
         detail = self.annotations.get("description") or self.annotations.get("summary", "")
         line = f"- {self.name} ({subject}){since}: {detail}"
         return " ".join(line.split())[:_MOST_CHARACTERS]
@@ -42,14 +50,20 @@ def write_page(snapshot: Path) -> str:
 
 def firing_alerts(snapshot: Path) -> list[FiringAlert]:
     """Oldest first."""
-    folder = snapshot / ALERTS
-    files = sorted(folder.glob("alerts_in_alerting_state_*.json")) or sorted(folder.glob("alerts_at_*.json"))
+    files = next(filter(None, (sorted((snapshot / ALERTS).glob(pattern)) for pattern in _FILES)), None)
     if not files:
         return []
-    data: Any = read_json(files[-1], object)
     with reading(files[-1].name):
-        listed = (data.get("data") or {}).get("alerts") if isinstance(data, dict) else data
-        alerts = TypeAdapter(list[FiringAlert]).validate_python(listed or [])
+        alerts = TypeAdapter(list[FiringAlert]).validate_python(_listed(read_json(files[-1], object)))
     # Alerts of severity "none", such as Watchdog, always fire and page nobody.
     firing = (alert for alert in alerts if alert.state == "firing" and alert.labels.get("severity") != "none")
     return sorted(firing, key=lambda alert: (alert.since.timestamp() if alert.since else 0, str(alert)))
+
+
+def _listed(data: Any) -> Any:
+    """Prometheus answers with the list under `data` and `alerts`, and people save it with either taken off."""
+    for name in ("data", "alerts"):
+        data = by_field_name(data).get(name, data) if isinstance(data, dict) else data
+    if data and not isinstance(data, list):
+        raise ValueError("expected a list of alerts, or Prometheus's answer with one at data.alerts")
+    return data or []

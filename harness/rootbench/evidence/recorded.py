@@ -8,7 +8,8 @@ from typing import Any
 
 from rootbench.documents import read_json, read_text, reading
 from rootbench.entity import Entity
-from rootbench.evidence.staging import Staged, evidence_files, link, stage_once
+from rootbench.evidence.links import evidence_files
+from rootbench.evidence.staging import Staged, link, stage_once
 from rootbench.evidence.topology import Edge, write_edges
 from rootbench.inventory import Inventory
 
@@ -50,13 +51,21 @@ def stage_recorded(case: Path, namespace: str) -> Staged:
         staged.write_inventory(inventory)
         write_edges(staged.snapshot, _edges(calls, inventory, namespace))
 
-    return stage_once(f"recorded 1 {namespace}", files, build)
+    with reading(case):
+        return stage_once(f"recorded 1 {namespace}", files, build)
 
 
-def recorded_output(staged: Staged, command: str) -> str:
-    """What a kubectl command printed, or nothing if it was not recorded."""
-    name = json.loads(staged.recording.read_bytes())["commands"].get(command)
-    return read_text(staged.snapshot / name) if name else ""
+class Recording:
+    """The kubectl commands of a staged case."""
+
+    def __init__(self, staged: Staged) -> None:
+        index = json.loads(staged.recording.read_bytes())
+        self.namespace: str = index["namespace"]
+        self._folder, self._files = staged.snapshot, index["commands"]
+
+    def output(self, command: str) -> str:
+        """What it printed, or nothing if it was not recorded."""
+        return read_text(self._folder / self._files[command]) if command in self._files else ""
 
 
 def _read(path: Path, shape: type[dict[str, Any]]) -> dict[str, Any]:
@@ -82,7 +91,7 @@ def _commands(states: Mapping[str, str | None], calls: list[tuple[str, dict[str,
                 words += [flag, arguments[name]] if arguments.get(name) else []
             words += ["-o wide" * bool(arguments.get("output_wide"))]
             words += ["--show-labels" * bool(arguments.get("show_labels"))]
-            commands.setdefault(" ".join(filter(None, words)), result)
+            commands.setdefault(" ".join(str(word) for word in words if word), result)
     return commands
 
 
@@ -102,10 +111,7 @@ def _copy_files(case: Path, files: list[Path], staged: Staged) -> None:
         relative = file.relative_to(case)
         if relative.parts[0] == "code":
             link(file, staged.snapshot / relative)
-        elif file.name in ("alert.json", "metrics.csv") and (text := read_text(file)).strip() not in (
-            "",
-            "{}",
-        ):
+        elif file.name in ("alert.json", "metrics.csv") and (text := read_text(file)).strip() not in ("", "{}"):
             _write(staged.snapshot / file.name.replace("alert", "alerts"), text)
 
 
@@ -119,7 +125,7 @@ def _inventory(commands: Mapping[str, str], namespace: str) -> Inventory:
         if verb == "get" and text.startswith("NAME"):
             for row in filter(None, map(str.split, text.splitlines()[1:])):
                 owners.setdefault(Entity.of(scope, kind, row[0]), None)
-        elif name and (owner := re.search(r"^Controlled By:\s+(\w+)/(\S+)", text, re.MULTILINE)):
+        elif name and (owner := re.search(r"^Controlled By:[ \t]+(\w+)/(\S+)", text, re.MULTILINE)):
             owners[Entity.of(scope, kind, name)] = Entity.of(scope, owner[1], owner[2])
     return Inventory(owners)
 
@@ -133,7 +139,7 @@ def _edges(calls: list[tuple[str, dict[str, Any], Any]], inventory: Inventory, n
         if tool == "GetServiceDependencies" and (callers := re.search(r"Called By\)\]: (.*)", str(result))):
             for caller in map(workload, callers[1].split(",")):
                 if caller in inventory:
-                    yield Edge(caller, workload(arguments.get("service_name", "")), "calls")
+                    yield Edge(caller, workload(str(arguments.get("service_name", ""))), "calls")
 
 
 def _slug(text: str) -> str:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import ALERTS, EVIDENCE
-from rootbench.evidence.staging import Staged, evidence_files, link, stage_once
+from rootbench.evidence.links import evidence_files
+from rootbench.evidence.staging import Staged, link, stage_once
 
 RECIPE = "snapshot 4"
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rootbench import locations
-from rootbench.errors import RootbenchError
 from rootbench.evidence.format import TOPOLOGY
 from rootbench.inventory import Inventory
 
@@ -103,19 +102,6 @@ def cached_folder(recipe: str, sources: Iterable[Path], fill: Callable[[Path], N
             if not final.is_dir():  # Otherwise another process finished the same work first.
                 raise
     return final
-
-
-def evidence_files(folder: Path, patterns: Iterable[str]) -> list[Path]:
-    """The files of `folder` that the allow-list `patterns` picks."""
-    files = sorted({path for pattern in patterns for path in folder.glob(pattern) if path.is_file()})
-    home = folder.resolve()
-    for path in files:
-        target = path.resolve()
-        # The Hugging Face cache keeps every file as a link into the `blobs` folder of its repository.
-        in_hub_cache = target.parent.name == "blobs" and home.is_relative_to(target.parents[1] / "snapshots")
-        if target != home / path.relative_to(folder) and not in_hub_cache:
-            raise RootbenchError(f"{path} is a link, which could show an agent any file; put a copy there")
-    return files
 
 
 def link(source: Path, target: Path) -> None:

@@ -35,12 +35,14 @@ class Tables:
         The file must have the columns in `needs`; those in `may` are null where it lacks them.
         An absent or empty file has no rows. `rowid` keeps the file's order.
         """
-        header, newline = _header(path)
-        if header and (missing := [name for name in needs if name not in header]):
+        names, newline = _header(path)
+        header = [name.strip().lower() for name in names]
+        if twice := [name for name in (*needs, *may) if header.count(name.lower()) > 1]:
+            raise RootbenchError(f"{path.name} has the column {twice[0]} twice")
+        if header and (missing := [name for name in needs if name.lower() not in header]):
             raise RootbenchError(f"{path.name} has no column {missing[0]}; is it tab-separated, with a header?")
-        columns = ", ".join(
-            f'{f"c{header.index(name)}" if name in header else "NULL::VARCHAR"} AS "{name}"' for name in (*needs, *may)
-        )
+        places = {name: f"c{number}" for number, name in enumerate(header)}
+        columns = ", ".join(f'{places.get(name.lower(), "NULL::VARCHAR")} AS "{name}"' for name in (*needs, *may))
 
         def create(rows: str) -> None:
             with _explained(f"{path.name} is not a readable table"):
@@ -56,6 +58,13 @@ class Tables:
                 if not _quote_returns(path, copy := Path(scratch, "table")):
                     raise
                 return create(_scan(copy, len(header), r"\n"))
+
+    def records(self, path: Path) -> tuple[list[str], list[dict[str, str]]]:
+        """A whole table's columns, and its rows in order."""
+        columns, _ = _header(path)
+        self.load(path, "records", "SELECT coalesce(COLUMNS(*), '') FROM source", columns)
+        rows = self.rows("SELECT * FROM records ORDER BY rowid")
+        return columns, [dict(zip(columns, row, strict=True)) for row in rows]
 
     def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
         with _explained("the tables cannot be read"), self._connection.cursor() as cursor:

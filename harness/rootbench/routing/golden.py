@@ -19,6 +19,7 @@ from rootbench.models.model import Tool
 from rootbench.routing.records import read_records
 from rootbench.routing.toolset import wire_name
 from rootbench.scoring.key import Key
+from rootbench.spelling import Typed
 from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
 
 MAX_ASKS = 100_000
@@ -29,10 +30,10 @@ def _names(value: object) -> object:
     return re.findall(r"""[^\s,;|\[\]"']+""", value) if isinstance(value, str) else value
 
 
-class Ask(BaseModel):
+class Ask(Typed, BaseModel):
     """Other fields, such as a team's own notes, are left alone."""
 
-    model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(str_strip_whitespace=True)
 
     id: str = Field(min_length=1)
     category: str | None = None
@@ -67,7 +68,7 @@ def _read_asks(path: Path, tools: Sequence[Tool]) -> dict[str, Ask]:
     asks: dict[str, Ask] = {}
     for place, record in records:
         with reading(place):
-            ask = Ask.model_validate({re.sub("[ -]", "_", str(k).strip().lower()): v for k, v in record.items()})
+            ask = Ask.model_validate(record)
             ask.expected_tools = list(dict.fromkeys(_offered(name, spellings) for name in ask.expected_tools))
             if asks.setdefault(ask.id, ask) is not ask:
                 raise ValueError(f"the id {ask.id!r} is given twice")

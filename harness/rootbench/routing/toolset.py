@@ -14,6 +14,7 @@ from rootbench.documents import reading
 from rootbench.errors import RootbenchError
 from rootbench.models.model import Tool
 from rootbench.routing.records import read_records
+from rootbench.spelling import Typed, by_field_name
 
 MAX_TOOLS = 5000
 _LONGEST_NAME = 64
@@ -22,7 +23,7 @@ Listing = tuple[str, Sequence[Tool]]
 """A server's or a file's name, and its tools."""
 
 
-class _Schema(BaseModel):
+class _Schema(Typed, BaseModel):
     """A tool as MCP, Anthropic or OpenAI writes it."""
 
     name: str = Field(pattern=r"\S")
@@ -36,8 +37,8 @@ def read_tools(path: Path) -> Listing:
     tools = []
     for place, record in read_records(path, "tools"):
         with reading(place):
-            inner = record["function"] if isinstance(record.get("function"), dict) else record
-            tool = _Schema.model_validate({str(name).lower(): value for name, value in inner.items()})
+            inner = by_field_name(record).get("function")
+            tool = _Schema.model_validate(inner if isinstance(inner, dict) else record)
         tools.append(as_tool(tool.name, tool.description, tool.takes))
     return path.stem, tools
 

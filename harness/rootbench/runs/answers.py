@@ -1,17 +1,19 @@
 """Score answers that were made elsewhere, or a stored run's answers against a suite's keys."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, BeforeValidator
 
 from rootbench.documents import json_values, read_json, read_text, reading
 from rootbench.errors import RootbenchError
 from rootbench.runs.results import Run
 from rootbench.scoring.answer import Answer
 from rootbench.scoring.precision import Match, score_answer
+from rootbench.spelling import AnyCase, by_field_name
 from rootbench.suites.suite import Marking, Suite, natural_order
 
 AGENT_OUTPUT = "agent_output.json"
@@ -30,6 +32,10 @@ class Scored:
     """Where the answer came from."""
 
 
+class _Flagged(BaseModel):
+    contributing_factor: Annotated[bool | None, BeforeValidator(lambda flag: flag or None), AnyCase] = None
+
+
 def score_run(run: Run, suite: Suite | None, errata: bool) -> list[Scored]:
     """By the keys that the run stored, unless a suite is given."""
     answers = [(f"{e.arm}, repeat {e.repeat}", e.scenario, e.answer) for e in run.episodes]
@@ -41,7 +47,7 @@ def score_run(run: Run, suite: Suite | None, errata: bool) -> list[Scored]:
 
 
 def score_file(path: Path, suite: Suite, errata: bool) -> list[Scored]:
-    ids = {id.lower(): id for id in suite.ids()}
+    ids = _spellings(suite.ids())
     answers = []
     for source, record, named in _folder(path, ids) if path.is_dir() else _lines(path):
         with reading(source):
@@ -50,6 +56,16 @@ def score_file(path: Path, suite: Suite, errata: bool) -> list[Scored]:
     if not answers:
         raise RootbenchError(f"{path} holds no answers" + f": no {AGENT_OUTPUT} is in it" * path.is_dir())
     return _against(suite, answers, errata)
+
+
+def _spellings(ids: Sequence[str]) -> dict[str, str]:
+    """Each id, and its lower case too unless another id shares that."""
+    uses = Counter(id.lower() for id in ids)
+    return {form: id for id in ids for form in ([id, id.lower()] if uses[id.lower()] == 1 else [id])}
+
+
+def _find(name: str, ids: dict[str, str]) -> str | None:
+    return ids.get(name) or ids.get(name.lower())
 
 
 def _against(suite: Suite, answers: Sequence[tuple[str, str, Answer | None]], errata: bool) -> list[Scored]:
@@ -74,23 +90,24 @@ def _lines(path: Path) -> Iterator[tuple[str, object, None]]:
 
 def _folder(path: Path, ids: dict[str, str]) -> Iterator[tuple[str, object, str | None]]:
     """The scenario is named by the nearest folders above each file that spell an id."""
-    for file in sorted(path.rglob(AGENT_OUTPUT), key=lambda file: natural_order(str(file))):
+    files = (file for file in path.rglob("*") if file.name.lower() == AGENT_OUTPUT)
+    for file in sorted(files, key=lambda file: natural_order(str(file))):
         parts = file.absolute().parent.parts
         names = ("/".join(parts[max(end - n, 0) : end]) for end in range(len(parts), 0, -1) for n in (3, 1))
-        yield str(file), read_json(file, object), next((name for name in names if name.lower() in ids), None)
+        yield str(file), read_json(file, object), next((name for name in names if _find(name, ids)), None)
 
 
 def _fields(record: object) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise ValueError("expected a JSON object")
-    return {name.strip().lower(): value for name, value in record.items()}
+    return by_field_name(record)
 
 
 def _scenario(named: object, ids: dict[str, str], suite: str) -> str:
     if named is None:
         raise ValueError("the answer names no `scenario`")
-    name = str(named).strip().lower()
-    if id := ids.get(name) or ids.get(f"scenario-{name}"):
+    name = str(named).strip()
+    if id := _find(name, ids) or _find(f"scenario-{name}", ids):
         return id
     raise ValueError(f"the suite {suite} has no scenario {str(named)[:100]!r}; choose the suite with --suite")
 
@@ -103,8 +120,7 @@ def _answer(fields: dict[str, Any]) -> Answer:
         raise ValueError(f"{given[0]} must be a list")
     entries = [_fields(entry) if isinstance(entry, dict) else entry for entry in entries]
     if given == ["entities"]:
-        is_true = TypeAdapter(bool).validate_python
-        entries = [e for e in entries if not isinstance(e, dict) or is_true(e.get("contributing_factor") or False)]
+        entries = [e for e in entries if not isinstance(e, dict) or _Flagged.model_validate(e).contributing_factor]
     status = fields.get("status") if given == ["root_causes"] else None
     return Answer.model_validate({"root_causes": [_name(entry) for entry in entries], "status": status})
 

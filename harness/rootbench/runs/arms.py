@@ -21,7 +21,8 @@ from rootbench.runs.casting import ORACLE, check_agent
 from rootbench.runs.experiment import Designs, Experiment
 from rootbench.sandboxes.whitelist import BUILT_IN, Whitelist, load_whitelist
 
-MAX_DESIGNS = 1000
+MAX_ARMS = 1000
+MAX_EPISODES_A_SCENARIO = 10_000
 OUTSIDE_SECONDS = 1800
 """An outside agent's time limit unless one is given, since no turn cap ends a program that hangs."""
 
@@ -97,7 +98,13 @@ class Arm(BaseModel):
 
 
 def build_arms(experiment: Experiment) -> list[Arm]:
-    designs = _designs(experiment, Designs())
+    own = [*(entry.design for entry in experiment.models), *(Designs() for _ in experiment.agents)]
+    counts = [prod(map(len, _values(experiment, settings).values())) for settings in own]
+    if (most := sum(counts)) > MAX_ARMS:
+        raise UsageError(f"the settings multiply into {most:,} arms, and the limit is {MAX_ARMS:,}")
+    if most * (experiment.repeats or 1) > MAX_EPISODES_A_SCENARIO:
+        raise UsageError(f"arms times repeats is more than {MAX_EPISODES_A_SCENARIO:,}; make several runs")
+    designs = _designs(experiment, Designs()) if experiment.agents else []
     arms = [
         Arm(agent=entry.label or entry.name, model=_at(entry, experiment.base_url), design=design)
         for entry in experiment.models
@@ -145,11 +152,12 @@ def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:
     return placed
 
 
+def _values(experiment: Experiment, own: Designs) -> dict[str, list[Any]]:
+    return {name: getattr(own if name in own.model_fields_set else experiment, name) for name in Designs.model_fields}
+
+
 def _designs(experiment: Experiment, own: Designs) -> list[Design]:
-    values = {name: getattr(own if name in own.model_fields_set else experiment, name) for name in Designs.model_fields}
-    choices = [[_setting(name, value) for value in values[name]] for name in values]
-    if prod(map(len, choices)) > MAX_DESIGNS:
-        raise UsageError(f"the settings multiply into more than {MAX_DESIGNS:,} designs")
+    choices = [[_setting(name, value) for value in values] for name, values in _values(experiment, own).items()]
     timeout = {"episode_timeout": experiment.episode_timeout}
     return [Design.model_validate(dict(ChainMap(timeout, *parts))) for parts in product(*choices)]
 

@@ -1,29 +1,32 @@
 """Whitelists: YAML files that say which programs an agent may run, and with which arguments."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, field_validator, model_validator
 
 from rootbench.documents import read_yaml
 from rootbench.entity import kind_forms
 from rootbench.errors import RootbenchError, UsageError
 from rootbench.locations import bundled
+from rootbench.spelling import AnyCase, Typed
 
 BUILT_IN = ("readonly", "strict", "open")
 _EVERYTHING = "*"
 _MAX_EXTENDS = 8
+_NOT_NARROWED = '`read` cannot narrow a whitelist that allows "*"'
 
-_Folder = Annotated[str, Field(pattern="^/")]
+_Folder = Annotated[str, Field(pattern=r"^/[^\x00]*$")]
 
 
-class Rule(BaseModel):
+class Rule(Typed, BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     command: str
     """A program, then any words that must follow it."""
-    at_most: dict[Annotated[str, Field(pattern="^--")], NonNegativeInt] = {}
+    at_most: dict[Annotated[str, Field(pattern="^--"), AnyCase], NonNegativeInt] = {}
     under: list[_Folder] | None = None
 
     @model_validator(mode="before")
@@ -37,7 +40,7 @@ class Rule(BaseModel):
     @classmethod
     def _plain_words(cls, command: str) -> str:
         words = command.lower().split()
-        if not words or any(word.startswith("-") or "," in word for word in words):
+        if not (words and Path(words[0]).name) or any(word.startswith("-") or "," in word for word in words):
             raise ValueError(f"{command!r}: give one program and its subcommands, with no flags or commas")
         if words[0] == "kubectl" and len(words) > 3:
             raise ValueError(f"{command!r}: a kubectl rule names a verb and at most one resource")
@@ -61,7 +64,7 @@ class Rule(BaseModel):
         return {"program": program, "words": forms, "at_most": self.at_most, "under": self.under}
 
 
-class Whitelist(BaseModel):
+class Whitelist(Typed, BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     allow: list[Rule] = []
@@ -71,7 +74,7 @@ class Whitelist(BaseModel):
     @model_validator(mode="after")
     def _open_is_open(self) -> Self:
         if self.is_open and self.read is not None:
-            raise ValueError('`read` cannot narrow a whitelist that allows "*"')
+            raise ValueError(_NOT_NARROWED)
         return self
 
     @property
@@ -94,21 +97,21 @@ class Whitelist(BaseModel):
 
 
 class _File(Whitelist):
-    extends: str | None = None
+    extends: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
 
     @model_validator(mode="before")
     @classmethod
-    def _keys_in_any_case(cls, value: object) -> object:
+    def _is_a_mapping(cls, value: object) -> object:
         if not isinstance(value, dict):
             raise ValueError("a whitelist has `allow:`, then one program on each line after a dash")
-        return {str(key).lower(): item for key, item in value.items()}
+        return value
 
 
 def load_whitelist(name: str, beside: Path = Path(), depth: int = 0) -> Whitelist:
     """A built-in whitelist or the user's file, with all that it extends."""
     built_in = name.lower() in BUILT_IN
     path = bundled("sandbox") / "whitelists" / f"{name.lower()}.yaml" if built_in else beside / name
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise UsageError(f"the whitelist {name!r} is neither a file nor one of {', '.join(BUILT_IN)}")
     if depth > _MAX_EXTENDS:
         raise RootbenchError(f"{path}: `extends` goes in a circle, or more than {_MAX_EXTENDS} files deep")
@@ -118,5 +121,7 @@ def load_whitelist(name: str, beside: Path = Path(), depth: int = 0) -> Whitelis
     if not allow:
         raise RootbenchError(f"{path}: the whitelist allows nothing; list programs under `allow:`")
     if any(rule.program == _EVERYTHING for rule in allow):
+        if file.read is not None:
+            raise RootbenchError(f"{path}: {_NOT_NARROWED}")
         return Whitelist(allow=[Rule(command=_EVERYTHING)])
     return Whitelist(allow=allow, read=base.read if file.read is None else file.read)

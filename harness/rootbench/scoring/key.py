@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from rootbench.entity import Entity
 from rootbench.inventory import Inventory
 from rootbench.scoring.answer import Status
 
 Role = Literal["cause", "victim", "decoy", "injector"]
+
+
+@lru_cache(maxsize=4096)
+def _matcher(pattern: str) -> SchemaValidator:
+    """Python's own engine backtracks, so a key's pattern and an agent's name could together hang the scoring."""
+    return SchemaValidator(core_schema.str_schema(pattern=f"(?i)^(?:{pattern})$", regex_engine="rust-regex"))
 
 
 class Pattern(BaseModel):
@@ -28,10 +36,14 @@ class Pattern(BaseModel):
     @classmethod
     def _compiles(cls, name: str) -> str:
         try:
-            re.compile(name)
-        except re.error as error:
-            raise ValueError(f"{name!r} is not a regular expression ({error})") from error
+            _matcher(name)
+        except SchemaError as error:
+            reason = str(error).splitlines()[-1].strip().removeprefix("error: ")
+            raise ValueError(f"{name!r} is not a regular expression ({reason})") from error
         return name
+
+    def fits(self, name: str) -> bool:
+        return _matcher(self.name).isinstance_python(name)
 
     @classmethod
     def exactly(cls, entity: Entity) -> "Pattern":

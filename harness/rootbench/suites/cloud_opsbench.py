@@ -9,10 +9,11 @@ from pydantic import BaseModel, StringConstraints
 
 from rootbench.documents import read_json, read_text
 from rootbench.entity import Entity
-from rootbench.evidence.recorded import EVIDENCE, recorded_output, stage_recorded
+from rootbench.evidence.recorded import EVIDENCE, Recording, stage_recorded
 from rootbench.evidence.staging import Staged
 from rootbench.inventory import Inventory
 from rootbench.scoring.key import Group, Key
+from rootbench.spelling import AnyCase, Typed
 from rootbench.suites.suite import Marking, Need, OnDisk, Scenario, Summary
 
 KEY = "metadata.json"
@@ -33,28 +34,29 @@ _REFERENCES = {
         "secret",
         [
             rf"[sS]ecretName:[ \t]+{_NAME}",
-            rf"(?:secretKeyRef|secretRef|imagePullSecrets):\s+(?:(?:key|optional): .*\s+)*(?:- )?name: {_NAME}",
+            rf"(?:secretKeyRef|secretRef|imagePullSecrets):\s++"
+            rf"(?:(?:key|optional): .*+\s++){{0,2}}(?:- )?name: {_NAME}",
             rf"in secret {_NAME}",
-            rf"^\s+{_NAME}\s+Secret\s+Optional:",
+            rf"^[ \t]++{_NAME}\s+Secret\s+Optional:",
         ],
     ),
     "ServiceAccount": ("service_?account", [rf"(?:serviceAccount(?:Name)?|Service Account):[ \t]+{_NAME}"]),
 }
 
 
-class _Result(BaseModel):
+class _Result(Typed, BaseModel):
     fault_object: Annotated[
         str,
         StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"(?i)^(app|node|namespace)/[^/\s]+$"),
     ]
-    root_cause: str = ""
+    root_cause: Annotated[str, AnyCase] = ""
 
 
-class _Metadata(BaseModel):
-    namespace: str
+class _Metadata(Typed, BaseModel):
+    namespace: Annotated[str, StringConstraints(pattern=r"^[^/\s]+$"), AnyCase]
     query: str
     result: _Result
-    difficulty: str | None = None
+    difficulty: Annotated[str, AnyCase] | None = None
 
     def subject(self) -> Entity:
         level, name = self.result.fault_object.split("/")
@@ -94,7 +96,7 @@ def _same_answer(case: _Metadata, staged: Staged, inventory: Inventory) -> Itera
         found = inventory.service(subject.namespace, subject.name)
         workload = subject if found.kind == "Service" else found
         yield from (workload, Entity(subject.namespace, "Service", subject.name))
-        yield from _referred_to(workload, case.result.root_cause.lower(), staged, inventory)
+        yield from _referred_to(workload, case.result.root_cause, staged, inventory)
     else:
         yield subject
     if subject.kind == "Namespace":
@@ -103,9 +105,10 @@ def _same_answer(case: _Metadata, staged: Staged, inventory: Inventory) -> Itera
 
 def _referred_to(workload: Entity, cause: str, staged: Staged, inventory: Inventory) -> Iterator[Entity]:
     """The claims, volumes, Secrets or ServiceAccounts of a workload, where the cause concerns that kind."""
+    recording = Recording(staged)
 
     def described(entity: Entity) -> str:
-        return recorded_output(staged, f"kubectl describe {entity.kind.lower()}s {entity.name} -n {entity.namespace}")
+        return recording.output(f"kubectl describe {entity.kind.lower()}s {entity.name} -n {entity.namespace}")
 
     for kind, (words, references) in _REFERENCES.items():
         if not re.search(rf"(^|_)({words})(_|$)", cause):

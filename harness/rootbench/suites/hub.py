@@ -13,10 +13,12 @@ from pathlib import Path
 from rich.filesize import decimal
 
 from rootbench import locations
-from rootbench.documents import replace_text
+from rootbench.documents import read_json, replace_text
 from rootbench.errors import RootbenchError
 from rootbench.suites import cloud_opsbench, itbench
 from rootbench.suites.suite import REPEATS, Marking, Need, Scenario, Summary
+
+_COMMIT = re.compile("[0-9a-f]{40}")
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class HubSuite:
         self._files: dict[Path, dict[str, int]] = defaultdict(dict)
         for path, size in self._listing().items():
             parts = path.split("/")
-            if len(parts) > dataset.depth and ".." not in parts:
+            if len(parts) > dataset.depth and {"", ".", ".."}.isdisjoint(parts):
                 self._files[self.root.joinpath(*parts[: dataset.depth])]["/".join(parts[dataset.depth :])] = size
         key = dataset.files["summary"][0]
         self._local = dataset.layout(self.root, (folder for folder, files in self._files.items() if key in files))
@@ -112,12 +114,15 @@ class HubSuite:
         }
 
     def _commit(self, revision: str) -> str:
-        if re.fullmatch("[0-9a-f]{40}", revision):
+        if _COMMIT.fullmatch(revision):
             return revision
         from huggingface_hub import HfApi
 
         with self._hub_errors():
-            return str(HfApi().dataset_info(self._dataset.repository, revision=revision, timeout=30).sha)
+            commit = str(HfApi().dataset_info(self._dataset.repository, revision=revision, timeout=30).sha)
+            if not _COMMIT.fullmatch(commit):  # It names a folder.
+                raise ValueError(f"{commit[:100]!r} is not a commit.")
+            return commit
 
     def _listing(self) -> dict[str, int]:
         """Every file's size. A commit never changes, so what was downloaded once works offline."""
@@ -136,7 +141,7 @@ class HubSuite:
                 )
                 sizes = {entry.path: entry.size for entry in tree if isinstance(entry, RepoFile)}
             replace_text(cached, json.dumps(sizes))
-        return dict(json.loads(cached.read_bytes()))
+        return read_json(cached, dict[str, int])
 
     @contextmanager
     def _hub_errors(self) -> Iterator[None]:

@@ -5,16 +5,20 @@ too much (`frontend\\b` finds `frontend-proxy`), so each is turned into a patter
 """
 
 import re
+from itertools import filterfalse
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, field_validator, model_validator
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from rootbench.documents import read_yaml, reading
-from rootbench.entity import CLUSTER, canonical_kind, is_cluster_scoped
+from rootbench.entity import CLUSTER, MAX_NAME_LENGTH, canonical_kind, is_cluster_scoped
 from rootbench.inventory import WORKLOAD_KINDS
 from rootbench.scoring.key import Group, Key, Pattern
 from rootbench.scoring.matching import is_chaos
+from rootbench.spelling import OneOrMany, Typed, by_field_name
+
+MAX_GROUPS = 1000
 
 _ANY_NAME = ("*", "*.*")
 _GENERATED_SUFFIX = re.compile(r"(-\.\*|(-\[a-z0-9\]\+)+)$")
@@ -36,18 +40,16 @@ _ERRATA = {
 }
 
 
-class _Group(BaseModel):
-    id: str
-    kind: str
-    namespace: str | None = None
-    filter: list[str] | None = None
-    name: str | None = None
-    root_cause: bool | None = None
+_Word = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH)]
 
-    @field_validator("filter", mode="before")
-    @classmethod
-    def _one_or_many(cls, value: object) -> object:
-        return [value] if isinstance(value, str) else value
+
+class _Group(Typed, BaseModel):
+    id: _Word
+    kind: _Word
+    namespace: _Word | None = None
+    filter: Annotated[list[_Word], OneOrMany] | None = None
+    name: _Word | None = None
+    root_cause: bool | None = None
 
     @model_validator(mode="after")
     def _normalise(self) -> Self:
@@ -75,35 +77,36 @@ class _Group(BaseModel):
         return f"{self.namespace or '*'}/{'Deployment' if self.kind == 'Pod' else self.kind}/{name}"
 
 
-class _GroundTruth(BaseModel):
-    groups: list[_Group]
-    aliases: list[list[str]] | None = None
+class _GroundTruth(Typed, BaseModel):
+    groups: list[_Group] = Field(max_length=MAX_GROUPS)
+    aliases: list[list[_Word]] | None = Field(None, max_length=MAX_GROUPS)
 
     @model_validator(mode="before")
     @classmethod
     def _maybe_under_spec(cls, value: object) -> object:
         if not isinstance(value, dict):
             raise ValueError("expected a mapping with `groups`")
-        return value.get("spec", value)
+        return by_field_name(value).get("spec", value)
 
 
 def read_key(path: Path, scenario: str) -> Key:
-    truth = read_yaml(path, _GroundTruth, repeated_keys=True)  # A published key has one.
+    # A published key gives a field twice, in a part that is not scored.
+    truth = read_yaml(path, _GroundTruth, unique={"spec", *_GroundTruth.model_fields, *_Group.model_fields})
     with reading(path):
         return Key(groups=tuple(_group(members, scenario) for members in _merged(truth)))
 
 
 def _merged(truth: _GroundTruth) -> list[list[_Group]]:
     """Groups are one if they share an id, an alias list or their patterns, and so on transitively."""
-    links: list[set[object]] = [{group.id, group.patterns()} for group in truth.groups]
-    links += [set(ids) for ids in truth.aliases or ()]
+    links: list[set[object]] = [{group.id.lower(), group.patterns()} for group in truth.groups]
+    links += [{id.lower() for id in ids} for ids in truth.aliases or ()]
     families: list[set[object]] = []
     for link in links:
-        families = [f for f in families if not f & link] + [link.union(*(f for f in families if f & link))]
+        families = [*filter(link.isdisjoint, families), link.union(*filterfalse(link.isdisjoint, families))]
     merged: dict[int, list[_Group]] = {}
     family_of = {member: number for number, family in enumerate(families) for member in family}
     for group in truth.groups:
-        merged.setdefault(family_of[group.id], []).append(group)
+        merged.setdefault(family_of[group.id.lower()], []).append(group)
     return list(merged.values())
 
 

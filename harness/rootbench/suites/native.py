@@ -3,26 +3,22 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
-
 from rootbench.documents import read_yaml
 from rootbench.entity import Entity
-from rootbench.evidence.format import KEY_FILE
+from rootbench.evidence.format import EVIDENCE, KEY_FILE
 from rootbench.evidence.page import write_page
 from rootbench.evidence.snapshot import stage
 from rootbench.evidence.staging import Staged
 from rootbench.scoring.key import Group, Key, Role
 from rootbench.suites.proofs import Recordings
-from rootbench.suites.scenario_file import ScenarioFile, read_scenario
+from rootbench.suites.scenario_file import ScenarioFile, Strict, read_scenario
 from rootbench.suites.suite import Marking, OnDisk, Scenario, Summary
 
-SUITE_FILE = "_suite.yaml"
+_ABOUT = "_suite"
 
 
-class About(BaseModel):
+class About(Strict):
     """What holds for a whole suite."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     version: str | None = None
     preface: str | None = None
@@ -32,16 +28,35 @@ class About(BaseModel):
 def find_scenarios(root: Path) -> list[Path]:
     """Folders that hold a key beside their evidence, or `scenarios/<id>.yaml` with `snapshots/<id>.tar.xz`."""
     packed = scenario_files(root / "scenarios") if (root / "snapshots").is_dir() else []
-    return packed or sorted(root.glob(KEY_FILE)) or sorted(root.glob(f"*/{KEY_FILE}"))
+    if found := packed or sorted(root.glob(KEY_FILE)):
+        return found
+    if not any(root.glob(f"*/{KEY_FILE}")):
+        return []
+    # A scenario that has lost its key must be an error, not a quietly smaller suite.
+    folders = (folder for folder in sorted(root.glob("*/")) if folder.is_dir())
+    return [folder / KEY_FILE for folder in folders if any(any(folder.glob(name)) for name in (KEY_FILE, *EVIDENCE))]
 
 
 def scenario_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.yaml") if path.name != SUITE_FILE)
+    return [path for path in _yaml_files(folder) if path.stem.lower() != _ABOUT]
+
+
+def about_files(root: Path) -> list[Path]:
+    return [path for place in (root / "scenarios", root) for path in _yaml_files(place) if path.stem.lower() == _ABOUT]
 
 
 def read_about(root: Path) -> About:
-    places = (root / "scenarios" / SUITE_FILE, root / SUITE_FILE)
-    return next((read_yaml(path, About) for path in places if path.is_file()), About())
+    return next((read_yaml(path, About) for path in about_files(root)), About())
+
+
+def source_of(root: Path, file: Path) -> Path:
+    """The folder or archive that has the evidence for a scenario's file."""
+    return file.parent if file.name == KEY_FILE else Recordings(root).archive(file.stem)
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    """macOS leaves a `._` twin beside each file that it copies."""
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
 
 
 class Native(OnDisk):
@@ -60,9 +75,7 @@ class Native(OnDisk):
 
     def scenario(self, id: str) -> Scenario:
         path = self.places[id]
-        file = read_scenario(path)
-        staged = stage(path.parent if path.name == KEY_FILE else Recordings(self.root).archive(id))
-        return assemble(id, file, staged, self._about)
+        return assemble(id, read_scenario(path), stage(source_of(self.root, path)), self._about)
 
 
 def assemble(id: str, file: ScenarioFile, staged: Staged, about: About) -> Scenario:

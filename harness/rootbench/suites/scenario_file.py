@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     PlainSerializer,
@@ -15,6 +16,7 @@ from pydantic import (
 from rootbench.documents import read_yaml
 from rootbench.entity import Entity
 from rootbench.scoring.answer import Status
+from rootbench.spelling import AnyCase, Typed
 
 MAX_COMMANDS = 8
 
@@ -29,13 +31,20 @@ def _entity(value: object) -> Entity:
     return Entity.parse(value)
 
 
+def _listed(value: object) -> object:
+    """A flat list could be several causes, or one with several names, and the two score differently."""
+    if isinstance(value, str):
+        raise ValueError("write each cause as a list of its names: [[A, B]] is one cause, and [[A], [B]] is two")
+    return value
+
+
 Name = Annotated[Entity, PlainValidator(_entity), PlainSerializer(str)]
 Text = Annotated[str, Field(pattern=r"\S")]
-Cause = Annotated[list[Name], Field(min_length=1)]
+Cause = Annotated[list[Name], Field(min_length=1), BeforeValidator(_listed)]
 """The names that count as the same answer."""
 
 
-class Strict(BaseModel):
+class Strict(Typed, BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
@@ -67,12 +76,12 @@ class Alerts(Strict):
 
 class ScenarioFile(Strict):
     page: Text | None = None
-    status: Status = "diagnosed"
+    status: Annotated[Status, AnyCase] = "diagnosed"
     """The right one. Only a diagnosis has a key."""
-    key: list[Cause] = []
-    split: Literal["dev", "test"] | None = None
-    difficulty: Literal["easy", "medium", "hard"] | None = None
-    family: Family | None = None
+    key: Annotated[list[Cause], BeforeValidator(_listed)] = []
+    split: Annotated[Literal["dev", "test"], AnyCase] | None = None
+    difficulty: Annotated[Literal["easy", "medium", "hard"], AnyCase] | None = None
+    family: Annotated[Family, AnyCase] | None = None
     mechanism: Text | None = None
     victims: list[Name] = []
     decoys: list[Name] = []

@@ -1,10 +1,13 @@
 """Open a suite by its name, or recognise a folder by its layout."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from rootbench.documents import reading
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import KEY_FILE
+from rootbench.evidence.links import lies_within
 from rootbench.locations import bundled
 from rootbench.suites import cloud_opsbench, itbench, native, probes
 from rootbench.suites.hub import DATASETS, HubSuite
@@ -26,21 +29,33 @@ def open_suite(
         if source.lower() == probes.NAME:
             return probes.Probes(bundled("scenarios").parent)
         if source.lower() == BUNDLED:
-            suite = _recognise(bundled("scenarios").parent)
+            root = bundled("scenarios").parent
+            suite = native.Native(root, native.find_scenarios(root))
             suite.name = BUNDLED
             return suite
-    if not Path(source).expanduser().is_dir():
-        names = ", ".join([BUNDLED, probes.NAME, *DATASETS])
-        raise RootbenchError(f"the suite {str(source)!r} is neither a folder nor one of {names}")
-    return _recognise(Path(source).expanduser().resolve())
+    with reading(source):
+        if not (folder := Path(os.path.expanduser(source))).is_dir():
+            names = ", ".join([BUNDLED, probes.NAME, *DATASETS])
+            raise RootbenchError(f"the suite {str(source)!r} is neither a folder nor one of {names}")
+        return _recognise(folder.resolve())
+
+
+def _confine(root: Path, paths: Iterable[Path]) -> None:
+    """What lies elsewhere is not hidden from agents with the suite, and may be any file of this machine."""
+    for path in paths:
+        if not lies_within(path, root):
+            raise RootbenchError(f"{path} leads out of the suite's folder by a link; put a copy there")
 
 
 def _recognise(root: Path) -> Suite:
     if files := native.find_scenarios(root):
+        _confine(root, [*files, *native.about_files(root), *(native.source_of(root, file) for file in files)])
         return native.Native(root, files)
     if folders := itbench.find_scenarios(root):
+        _confine(root, [*folders, *(folder / itbench.KEY for folder in folders)])
         return itbench.ITBench(root, folders)
     if folders := cloud_opsbench.find_cases(root):
+        _confine(root, [*folders, *(folder / cloud_opsbench.KEY for folder in folders)])
         return cloud_opsbench.CloudOpsBench(root, folders)
     raise RootbenchError(
         f"{root} is not a suite: it has no scenario folders with {KEY_FILE} (your own), {itbench.KEY} (ITBench) "

@@ -1,12 +1,11 @@
 """Triage of a Cloud-OpsBench case, which has tables of text and no history."""
 
-import json
 from collections.abc import Iterator
 
 from rootbench.documents import read_json
 from rootbench.entity import Entity
 from rootbench.evidence.objects import entries, text
-from rootbench.evidence.recorded import recorded_output
+from rootbench.evidence.recorded import Recording
 from rootbench.evidence.staging import Staged
 from rootbench.evidence.triage.facts import Alert, Triage
 from rootbench.evidence.triage.health import merged
@@ -15,10 +14,10 @@ from rootbench.inventory import Inventory
 
 
 def survey(staged: Staged, inventory: Inventory) -> Triage:
-    namespace = json.loads(staged.recording.read_bytes())["namespace"]
-    complaints = ((inventory.workload(entity), what) for entity, what in _complaints(staged, namespace))
+    recording = Recording(staged)
+    complaints = ((inventory.workload(entity), what) for entity, what in _complaints(recording))
     return Triage(
-        alerts=list(_alerts(staged, namespace, inventory)),
+        alerts=list(_alerts(staged, recording.namespace, inventory)),
         unhealthy=merged(complaints),
         log_errors=new_errors(staged.logs, None),
     )
@@ -33,9 +32,11 @@ def _alerts(staged: Staged, namespace: str, inventory: Inventory) -> Iterator[Al
         yield Alert(name=text(alert, "metric_category") or "Alert", subject=subject if name else None, since=None)
 
 
-def _complaints(staged: Staged, namespace: str) -> Iterator[tuple[Entity, str]]:
+def _complaints(recording: Recording) -> Iterator[tuple[Entity, str]]:
+    namespace = recording.namespace
+
     def rows(resource: str, width: int) -> list[list[str]]:
-        lines = recorded_output(staged, f"kubectl get {resource} -n {namespace}").splitlines()[1:]
+        lines = recording.output(f"kubectl get {resource} -n {namespace}").splitlines()[1:]
         return [cells[:width] for cells in map(str.split, lines) if len(cells) >= width]
 
     def falls_short(ready: str) -> bool:
