@@ -1,19 +1,19 @@
 """The calls to the API server, all in the one namespace that the user named."""
 
 import json
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
-from kubernetes import client, config, watch
+from kubernetes import client, watch
 from kubernetes.client.exceptions import ApiException
 from kubernetes.stream import stream
 from urllib3.exceptions import HTTPError
 from websocket import WebSocket, WebSocketException
-from yaml import YAMLError
 
+from rootbench.errors import RootbenchError
+from rootbench.evidence.capture.kubeconfig import load_kubeconfig
 from rootbench.sandboxes.pods.manifests import NAME, RUN, Object
 from rootbench.sandboxes.pods.place import Place
 from rootbench.sandboxes.sandbox import SandboxError
@@ -35,16 +35,9 @@ _HOPELESS = {
 class Namespace:
     def __init__(self, place: Place) -> None:
         self._name = place.namespace
-        self._settings = client.Configuration()
         try:
-            # The package reads KUBECONFIG only once, as it is imported.
-            config.load_kube_config(
-                os.environ.get("KUBECONFIG") or "~/.kube/config",
-                context=place.context,
-                client_configuration=self._settings,
-                persist_config=False,
-            )
-        except (config.ConfigException, OSError, YAMLError) as error:
+            self._settings, _ = load_kubeconfig(context=place.context)
+        except RootbenchError as error:
             raise SandboxError(f"cannot use the context {place.context!r}: {error}") from error
         self._settings.connection_pool_maxsize = 1024
         api = client.ApiClient(self._settings)
