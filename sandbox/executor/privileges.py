@@ -12,17 +12,17 @@ from executor.libc import call
 NOBODY = 65534
 
 _NEW_MOUNTS, _NEW_USERS = 0x20000, 0x10000000
-_NOSUID, _NODEV, _NOEXEC, _REMOUNT, _BIND = 2, 4, 8, 32, 4096
+_NOSUID, _NODEV, _NOEXEC = 2, 4, 8
 _CAPABILITIES_V3 = 0x20080522
 _SET_DUMPABLE, _SET_NO_NEW_PRIVS = 4, 38
 _SANDBOXES_SHARING_A_LIMIT = 16
 
 
-def limit_self(memory: int, processes: int) -> None:
-    # Some distributions deny mounts in a user namespace. The greeting then reports /tmp as executable.
+def limit_self(memory: int, processes: int, scratch_options: str) -> None:
+    # A pod may not mount, nor may a user namespace on some distributions. The greeting then reports /tmp as executable.
     with contextlib.suppress(OSError):
         call("unshare", _NEW_MOUNTS)
-        call("mount", None, b"/tmp", None, _REMOUNT | _BIND | _NOSUID | _NODEV | _NOEXEC, None)
+        call("mount", b"tmpfs", b"/tmp", b"tmpfs", _NOSUID | _NODEV | _NOEXEC, scratch_options.encode())
     if os.getuid() == 0:  # The kernel holds root to no process limit.
         os.setgroups([])
         os.setgid(NOBODY)

@@ -38,7 +38,7 @@ def main() -> None:
     settings = json.loads(sys.stdin.buffer.readline() or sys.exit(0))
     limits = settings["limits"]
     if settings["limit_self"]:
-        privileges.limit_self(limits["memory_bytes"], limits["processes"])
+        privileges.limit_self(limits["memory_bytes"], limits["processes"], settings["scratch_options"])
     privileges.shield_self()
     threading.excepthook = _give_up
     # Commands inherit the defaults, and the first process of a namespace ignores what it does not handle.
@@ -52,7 +52,7 @@ def main() -> None:
     policy = Policy(settings["whitelist"]) if settings["whitelist"] else None
     guard = Guard(policy, path) if policy else None
     environment = [*_ENVIRONMENT, "PATH=" + ":".join(path)]
-    shell = Shell(guard, environment, limits["command_seconds"], limits["output_bytes"])
+    shell = Shell(guard, environment, limits)
 
     enforcement = list(guard.enforcement) if guard else []
     if os.statvfs("/tmp").f_flag & os.ST_NOEXEC:
@@ -66,7 +66,7 @@ def main() -> None:
 
 
 def _give_up(failure: threading.ExceptHookArgs) -> None:
-    """Without that thread, commands would hang and the agent take the blame. This leaves the episode pending."""
+    """Without that thread, commands would hang and the agent take the blame."""
     os.write(2, f"{failure.exc_value!r}\n".encode())
     os._exit(1)
 

@@ -1,4 +1,4 @@
-"""Run one command at a time, bounded in time and output, and leave none of its processes behind."""
+"""Run one command at a time, bounded in time, output and memory, and leave none of its processes behind."""
 
 from __future__ import annotations
 
@@ -18,14 +18,16 @@ from executor.output import Ends
 REFUSED = 126
 _MAX_PRINTED = 64 * 2**20
 _STDIN = 0
+_LOOK_SECONDS = 0.1
 
 
 class Shell:
-    def __init__(self, guard: Guard | None, environment: list[str], seconds: float, output_bytes: int) -> None:
+    def __init__(self, guard: Guard | None, environment: list[str], limits: dict[str, Any]) -> None:
         self._guard = guard
         self._environment = environment
-        self._seconds = seconds
-        self._output_bytes = output_bytes
+        self._seconds: float = limits["command_seconds"]
+        self._output_bytes: int = limits["output_bytes"]
+        self._memory_bytes: int = limits["memory_bytes"]
         self._commands: queue.SimpleQueue[tuple[str, int, int]] = queue.SimpleQueue()
         self._statuses: queue.SimpleQueue[int] = queue.SimpleQueue()
         # Confinement belongs to a thread, so the rest of this process stays free to read the index.
@@ -49,10 +51,10 @@ class Shell:
 
     def _collect(self, streams: dict[int, Ends]) -> str | None:
         """Read until both streams close, and say why the command was stopped, if it was."""
-        deadline = time.monotonic() + self._seconds
+        deadline, next_look = time.monotonic() + self._seconds, time.monotonic() + _LOOK_SECONDS
         unfinished, cut = list(streams), None
         while unfinished:
-            for ready in select.select([_STDIN, *unfinished], [], [], max(deadline - time.monotonic(), 0.05))[0]:
+            for ready in select.select([_STDIN, *unfinished], [], [], max(next_look - time.monotonic(), 0))[0]:
                 if ready == _STDIN:  # The harness sends nothing during a command, so it has gone.
                     os._exit(0)
                 if chunk := os.read(ready, 2**16):
@@ -62,11 +64,20 @@ class Shell:
                     os.close(ready)
             if unfinished and not cut and sum(stream.seen for stream in streams.values()) > _MAX_PRINTED:
                 cut = "output"
-            elif unfinished and not cut and time.monotonic() > deadline:
-                cut = "time"
+            if unfinished and time.monotonic() >= next_look:
+                cut = cut or self._look(deadline)
+                next_look = time.monotonic() + _LOOK_SECONDS
             if cut:
                 _kill_others()
         return cut
+
+    def _look(self, deadline: float) -> str | None:
+        from executor import restraint  # Most commands have ended before the first look.
+
+        if time.monotonic() > deadline:
+            return "time"
+        restraint.give_way()
+        return "memory" if restraint.memory_exceeds(self._memory_bytes) else None
 
     def _start_commands(self) -> None:
         nothing = os.open(os.devnull, os.O_RDONLY)

@@ -28,6 +28,8 @@ _SET_FILTER, _NEW_LISTENER, _KEEP_SPECULATION = 1, 8, 4
 _RECEIVE, _SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
 _NOTIFICATION = struct.Struct("QIIiIQ6Q")
 _PAGE = 4096
+_MAX_ARGUMENT, _MAX_ARGUMENTS = 2**21, 6 * 2**20
+"""No kernel starts a program with more bytes than these, so reading further would only use up the executor."""
 
 
 class Supervisor:
@@ -70,32 +72,46 @@ class Supervisor:
                 notification = ctypes.create_string_buffer(_NOTIFICATION.size)
                 call("ioctl", self._listener, _RECEIVE, notification)
                 ticket, pid, _, _, _, _, path, argv, *_ = _NOTIFICATION.unpack(notification.raw)
-                verdict = (0, _CONTINUE) if self._approves(pid, path, argv) else (-errno.EACCES, 0)
+                verdict = (-error, 0) if (error := self._objection(pid, path, argv)) else (0, _CONTINUE)
                 call("ioctl", self._listener, _SEND, struct.pack("QqiI", ticket, 0, *verdict))
 
-    def _approves(self, pid: int, path: int, argv: int) -> bool:
+    def _objection(self, pid: int, path: int, argv: int) -> int:
+        """The error number with which the start fails, or 0."""
         if self.expecting_shell:
             self.expecting_shell = False
-            return True
+            return 0
         try:
             with open(f"/proc/{pid}/mem", "rb", buffering=0) as file:
                 memory = file.fileno()
-                return self._judge(_string(memory, path), _strings(memory, argv), os.readlink(f"/proc/{pid}/cwd"))
+                allowed = self._judge(_string(memory, path), _strings(memory, argv), os.readlink(f"/proc/{pid}/cwd"))
+        except _TooLong:
+            return errno.E2BIG
         except (OSError, OverflowError, ValueError, struct.error):
-            return False
+            return errno.EACCES
+        return 0 if allowed else errno.EACCES
+
+
+class _TooLong(Exception):
+    pass
 
 
 def _string(memory: int, address: int) -> str:
     found = b""
     while b"\0" not in (chunk := _rest_of_page(memory, address + len(found))):
         found += chunk
+        if len(found) > _MAX_ARGUMENT:
+            raise _TooLong
     return (found + chunk[: chunk.index(b"\0")]).decode(errors="replace")
 
 
 def _strings(memory: int, address: int) -> list[str]:
     found: list[str] = []
+    size = 0
     while pointer := struct.unpack("P", os.pread(memory, 8, address + 8 * len(found)))[0]:
         found.append(_string(memory, pointer))
+        size += 8 + len(found[-1]) + 1
+        if size > _MAX_ARGUMENTS:
+            raise _TooLong
     return found
 
 

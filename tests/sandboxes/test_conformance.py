@@ -3,6 +3,7 @@
 import asyncio
 import json
 import resource
+import shlex
 import socket
 from contextlib import ExitStack
 from dataclasses import replace
@@ -16,6 +17,7 @@ from rootbench.sandboxes.executor import open_sandbox
 from rootbench.sandboxes.sandbox import Limits
 from rootbench.sandboxes.whitelist import load_whitelist
 from rootbench.suites.sources import open_suite
+from tests.sandboxes.support import END_THE_EXECUTOR
 from tests.support.parts import public_data, require_backend
 from tests.support.pods import enforce, joined, pod_cluster
 
@@ -125,23 +127,61 @@ def test_a_command_that_closes_its_streams_still_times_out(run):
     assert "Timed out" in run("exec >&- 2>&-; sleep 100", command_seconds=0.5).text
 
 
-def test_running_out_of_memory_is_no_timeout(run):
-    eater, after = run("python3 -c 'x = b\"x\" * 2**30'", "echo alive", memory_bytes=2**28)
-    assert "memory" in eater.text.lower() and "Timed out" not in eater.text and eater.status
-    assert after.text == "alive\n"
+def test_memory_is_bounded_for_one_process_and_for_all_together(run):
+    hold = "python3 -S -c 'import os, time; x = b\"x\" * ({} << 20); {}'"
+    one, many, forks, after = run(
+        hold.format(1024, "pass"),
+        f"for n in {{1..12}}; do ({hold.format(30, 'time.sleep(20)')} || kill -9 $$) & done; wait",
+        hold.format(40, "[os.fork() for _ in range(3)]; time.sleep(0.3)") + " && echo shared",
+        "echo alive",
+        memory_bytes=2**28,
+    )
+    assert "memory" in one.text.lower() and "Timed out" not in one.text and one.status
+    assert "out of memory: the limit is 256 MB" in many.text
+    assert (forks.text, after.text) == ("shared\n", "alive\n")
 
 
-def test_processes_and_scratch_space_are_bounded(run):
+def test_processes_and_scratch_space_are_bounded(run, backend_for):
     fork = "import os, time\nfor n in range(300):\n  os.fork() or (time.sleep(20), os._exit(0))\n  print(n, flush=True)"
-    forks, fill, after = run(f"python3 -c '{fork}'", "head -c 100M /dev/zero > /tmp/big", "rm /tmp/big; echo alive")
+    forks, fill, files, full, emptied = run(
+        f"python3 -c '{fork}'",
+        "head -c 100M /dev/zero > /tmp/big",
+        "for n in {1..5000}; do true > /tmp/$n || break; done",
+        "grep -c . facts.txt; kubectl version --client",
+        "rm /tmp/*; echo alive > /tmp/x; cat /tmp/x",
+    )
     assert "Resource temporarily unavailable" in forks.text and "\n40\n" in forks.text and "\n64\n" not in forks.text
     assert "No space left" in fill.text
-    assert after.text == "alive\n"
+    assert "No space left" in files.text or backend_for().name == "kubernetes"  # There files count as memory.
+    assert full.text.startswith("2\nClient Version") and emptied.text == "alive\n"
 
 
-def test_a_command_cannot_end_or_speak_for_the_executor(run):
+def test_a_crowd_of_busy_processes_gives_way_and_the_next_command_does_not(run):
+    rank = "echo $(nice) $(< /proc/self/oom_score_adj)"
+    before, crowd, after = run(
+        "nice",
+        f"n=$(nice); for _ in {{1..12}}; do while :; do :; done & done; until (($(nice) > n)); do :; done; {rank}",
+        "nice",
+    )
+    niceness, first_to_be_killed = map(int, crowd.text.split())
+    assert niceness > int(before.text) == int(after.text) and first_to_be_killed == 1000
+
+
+def test_arguments_too_long_for_the_kernel_are_no_refusal(run):
+    for result in run("cat $(seq -f %0999g 7000)", 'cat "$(printf %03000000d 0)"', whitelist="readonly"):
+        assert "Argument list too long" in result.text and not result.refused
+
+
+def test_a_command_cannot_signal_or_speak_for_the_executor(run):
     results = run("kill -9 1; kill -STOP 1; kill -INT 1; kill -9 0", "echo '{}' > /proc/1/fd/1", "echo alive")
     assert results[1].status and results[2].text == "alive\n"
+
+
+def test_a_command_that_ends_the_sandbox_gets_an_answer_and_a_new_one(run):
+    _, fatal, after = run(
+        f"echo {shlex.quote(END_THE_EXECUTOR)} > /tmp/script", "bash /tmp/script", "ls /tmp; echo alive"
+    )
+    assert "ended the sandbox" in fatal.text and fatal.status and after.text == "alive\n"
 
 
 def test_output_is_bounded_text(run):

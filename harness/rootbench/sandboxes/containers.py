@@ -96,7 +96,7 @@ class Docker:
             pids_limit=limits.processes,
             read_only=True,
             security_opt=["no-new-privileges"],
-            tmpfs={"/tmp": f"size={limits.scratch_bytes},mode=1777,noexec"},
+            tmpfs={"/tmp": f"{limits.scratch_options},noexec"},
         )
         with _engine_errors():
             container = api.create_container(

@@ -7,7 +7,7 @@ from rootbench.errors import RootbenchError
 
 
 class SandboxError(RootbenchError):
-    """The sandbox failed, which is never the agent's fault."""
+    """The sandbox failed, and not through the agent's doing."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class Limits:
     memory_bytes: int = 4 * 2**30
     scratch_bytes: int = 2**30
     processes: int = 256
+
+    @property
+    def scratch_options(self) -> str:
+        """For the tmpfs at /tmp. An empty file takes memory but none of the size, so files are counted too."""
+        return f"size={self.scratch_bytes},nr_inodes={max(self.scratch_bytes // 4096, 1)},mode=1777"
 
 
 @dataclass(frozen=True)
