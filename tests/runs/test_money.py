@@ -41,7 +41,7 @@ def test_the_budget_holds_across_resumes_and_totals_cover_every_episode(provider
     assert len(provider.requests) == 3
 
     finished = rootbench("run", "--out", tmp_path / "run", "--budget", 100)
-    assert "Spent: $9.00, of which $1.00 on abandoned attempts" in finished.stdout
+    assert "Spent: $8.00. Run" in finished.stdout
     assert [(row["cost_usd"], row["sandbox"]) for row in jsonl("results", tmp_path / "run")] == [(2, "bubblewrap")] * 4
 
 

@@ -56,12 +56,11 @@ def test_a_resume_that_crashes_too_loses_nothing_and_pays_for_nothing_twice(prov
     provider.script = SOLVES
     summary = rootbench(*command).stdout
 
-    # One episode, then a reply and a kill; two episodes, then a kill; and the last three.
-    assert len(provider.requests) == 4 + 5 + 6
+    assert len(provider.requests) == 6 * 2 + 2  # Only the two requests that were under way are made again.
     assert [(row.score, row.cost_usd) for row in results(tmp_path / "run")] == [(1, 2)] * 6
-    assert "Spent: $13.00, of which $1.00 on abandoned attempts" in summary
+    assert "Spent: $12.00 and 2 calls of unknown cost" in summary
     rootbench(*command)
-    assert len(provider.requests) == 15
+    assert len(provider.requests) == 14
 
 
 def test_a_killed_harness_takes_its_sandboxes_with_it(backend_name, provider, arguments, tmp_path):

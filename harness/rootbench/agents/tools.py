@@ -8,7 +8,7 @@ from rootbench.agents.gate import Gate
 from rootbench.agents.observations import Observation
 from rootbench.documents import problems
 from rootbench.models.model import Json, Tool
-from rootbench.sandboxes.sandbox import Sandbox
+from rootbench.sandboxes.sandbox import Result, Sandbox
 from rootbench.scoring.answer import Answer
 from rootbench.scoring.quotes import Printed
 
@@ -74,6 +74,7 @@ class Toolbox:
     async def call(self, name: str, arguments: Json | None) -> str:
         """What the agent is told in return. `arguments` is None if they could not be read."""
         self.calls += 1
+        event: Json = {"type": "tool", "name": name, "arguments": arguments}
         if name not in (names := [tool.name for tool in self.offered]):
             result = f"[Not run: there is no tool {name[:100]!r}, only {' and '.join(names)}.]"
         elif name == SUBMIT.name:
@@ -81,10 +82,12 @@ class Toolbox:
         elif arguments is None:
             result = "[Not run: the arguments were cut off, or are not a JSON object. Send the call again.]"
         elif isinstance(command := arguments.get("command"), str) and command.strip():
-            result = await self._shell(command)
+            ran = await self._shell(command)
+            event["ran"] = {"printed": len(ran.output), "status": ran.status, "note": ran.note, "refused": ran.refused}
+            result = ran.text
         else:
             result = "[Not run: `shell` takes one argument, `command`, which is a string.]"
-        self._log({"type": "tool", "name": name, "arguments": arguments, "result": result})
+        self._log({**event, "result": result})
         return result
 
     def submit(self, data: Json | None, mended: bool = False) -> str:
@@ -107,9 +110,9 @@ class Toolbox:
         self._log({"type": "rejection", "reasons": reasons})
         return "[Not accepted. Mend this and answer again:" + "".join(f"\n- {f}" for f in faults[:_MOST_FAULTS]) + "]"
 
-    async def _shell(self, command: str) -> str:
+    async def _shell(self, command: str) -> Result:
         result = await self._sandbox.run(command)
         self.denied_commands += result.refused
         self.shown.append(result.text)
         self.observations.append(Observation(command, Printed(result.output), result.status == 0))
-        return result.text
+        return result

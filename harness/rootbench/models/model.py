@@ -1,6 +1,7 @@
 """What a conversation with a model is made of, whichever protocol carries it."""
 
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -23,7 +24,19 @@ class Usage:
     reasoning: int = 0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+        return Usage(*map(operator.add, vars(self).values(), vars(other).values()))
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(*map(operator.sub, vars(self).values(), vars(other).values()))
+
+    def with_cache_read(self, tokens: int) -> "Usage":
+        """The same call, had at least so many of its input tokens come from the cache."""
+        counts = dict(vars(self))
+        for name in ("cache_write", "cache_write_1h", "input"):
+            moved = min(counts[name], max(tokens - counts["cache_read"], 0))
+            counts[name] -= moved
+            counts["cache_read"] += moved
+        return Usage(**counts)
 
     @property
     def all_input(self) -> int:
@@ -122,11 +135,13 @@ class ProviderError(RootbenchError):
     """This episode cannot go on, through no fault of the agent's."""
 
 
+class HistoryRejected(ProviderError):
+    """The provider calls a later request invalid, so only a new attempt at the episode can get further."""
+
+
 class RunMustStop(RootbenchError):
     """No episode can go on: the key, the quota, the model's name, a setting or the budget forbids it."""
 
 
 class Model(Protocol):
-    async def reply(
-        self, prompt: Prompt, history: Sequence[Exchange], on_setback: Callable[[Setback], None] | None = None
-    ) -> Reply: ...
+    async def reply(self, prompt: Prompt, history: Sequence[Exchange]) -> Reply: ...

@@ -14,6 +14,7 @@ from rootbench.models.model import (
     Bill,
     ContextFull,
     Exchange,
+    HistoryRejected,
     Json,
     Prompt,
     ProviderError,
@@ -135,6 +136,8 @@ class RemoteModel:
             case "invalid" if is_first:
                 # The model has said nothing yet, so the fault is in the settings, and every episode has it.
                 return RunMustStop(f"{name} refused the request as it is set up ({said})")
+            case "invalid":
+                return HistoryRejected(f"{name} rejected a request ({said})")
         asked = f", and asks for a wait of {failure.retry_after:.0f} s" if failure.retry_after else ""
         return ProviderError(f"{name} keeps failing ({said}){asked}")
 

@@ -1,12 +1,10 @@
 """Play one episode: open a sandbox, let the agent work, and write down what happened."""
 
 import asyncio
-import json
 import time
-from collections.abc import Callable, Mapping
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from rootbench.agents.agent import Agent, StopReason, Task
 from rootbench.agents.gate import Gate
@@ -15,15 +13,20 @@ from rootbench.agents.outside.agent import Outside
 from rootbench.agents.outside.runner import Runner
 from rootbench.agents.router import Router
 from rootbench.agents.tools import Toolbox
+from rootbench.errors import RootbenchError
 from rootbench.evidence.guide import describe_evidence
 from rootbench.evidence.triage import triage
-from rootbench.models.model import Json, Model
+from rootbench.models.model import HistoryRejected, RunMustStop
 from rootbench.models.prices import ListPrice
+from rootbench.models.remote import RemoteModel
 from rootbench.runs.arms import Arm
 from rootbench.runs.casting import cast
-from rootbench.runs.ledger import HUNG_UP, Metered, Purse, enter_reports
+from rootbench.runs.ledger import Purse, enter_reports
+from rootbench.runs.meter import Metered
+from rootbench.runs.past import Diverged, Past, Recalling, can_go_on
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
+from rootbench.runs.transcript import Reserve, Transcript
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.sandbox import NoSandbox, Sandbox
 from rootbench.scoring.grounding import invented_specifics, unseen_citations
@@ -36,11 +39,12 @@ class Shared:
     """What the episodes of one session share."""
 
     folder: RunFolder
+    reserve: Reserve
     session: int
     backend: Backend | None
     """None if no arm runs commands."""
     arms: Mapping[str, Arm]
-    models: Mapping[str, Model]
+    models: Mapping[str, RemoteModel]
     runners: Mapping[str, Runner]
     """The outside agents, by name."""
     scenarios: Mapping[str, Scenario]
@@ -64,27 +68,27 @@ class Attempt:
 
     async def play(self) -> Episode:
         """Raises a RootbenchError if the failure is not the agent's, which leaves the episode pending."""
-        shared, staged = self._shared, self._scenario.staged
-        async with self._sandbox() as sandbox:
-            with shared.folder.new_transcript(self.slot) as transcript:
+        folder, reserve = self._shared.folder, self._shared.reserve
+        last, new = folder.attempts(self.slot)
+        if last and self._arm.model and can_go_on(events := folder.events(last.name)):
+            with suppress(Diverged):
+                return await self._play(Transcript(last, Past(events), reserve))
+        return await self._play(Transcript(new, Past(), reserve))
 
-                def log(event: Json) -> None:
-                    transcript.write(json.dumps(event).encode() + b"\n")
-                    transcript.flush()
-
-                log({"type": "start", **self.slot._asdict()})
-                tools, began = Toolbox(sandbox, log, self._gate()), time.monotonic()
-                task = Task(self._scenario.page, describe_evidence(staged), staged)
-                try:
-                    stop_reason = await self._investigate(self._agent(log), task, tools)
-                finally:
-                    if outside := self._outside:
-                        self._reported = enter_reports(
-                            outside.reports, outside.was_stopped, self._arm.price, shared.purse, log
-                        )
-                ended = (outside and outside.ended_at) or time.monotonic()
-                episode = self._episode(stop_reason, tools, ended - began, Path(transcript.name).name)
-            shared.folder.add_episode(episode)
+    async def _play(self, transcript: Transcript) -> Episode:
+        async with self._sandbox() as opened:
+            if not transcript.past.events:
+                transcript.write({"type": "start", **self.slot._asdict()})
+            agent, sandbox = self._agent(transcript), Recalling(opened, transcript.past)
+            tools = Toolbox(sandbox, transcript.step, self._gate())
+            with _noting_interruption(transcript), self._entering_reports(transcript):
+                await sandbox.restore()
+                transcript.start_clock()
+                stop_reason = await self._investigate(agent, tools, transcript.past)
+            if transcript.past:
+                raise Diverged
+            episode = self._episode(stop_reason, tools, transcript)
+            self._shared.folder.add_episode(episode)
         return episode
 
     def _sandbox(self) -> AbstractAsyncContextManager[Sandbox]:
@@ -98,33 +102,36 @@ class Attempt:
             return None
         return Gate(staged.inventory(), triage(staged).suspects() if rule == "exclusion" else None)
 
-    def _decisive_share(self, tools: Toolbox) -> float | None:
-        investigation = self._scenario.investigation
-        if investigation is None or not self._arm.runs_commands:
-            return None
-        lines = [quote for finding in investigation.causes for quote in finding.quotes]
-        printed = (seen.printed for seen in tools.observations if seen.command)
-        return 1 - len(unseen(lines, printed)) / len(lines)
-
-    def _agent(self, log: Callable[[Json], None]) -> Agent:
+    def _agent(self, transcript: Transcript) -> Agent:
         arm, shared = self._arm, self._shared
         if arm.is_outside:
-            self._outside = Outside(shared.runners[arm.agent], arm.design, log, self._warn)
+            self._outside = Outside(shared.runners[arm.agent], arm.design, transcript.write, self._warn)
             return self._outside
         if arm.model is None:
             return cast(arm.agent, self._scenario, arm.design.max_turns)
-        self._meter = Metered(shared.models[arm.label], ListPrice(arm.model), arm.price, shared.purse, log, self._wait)
+        model, prices = shared.models[arm.label], ListPrice(arm.model)
+        self._meter = Metered(model, prices, arm.price, shared.purse, transcript, self._wait)
         offered = self._scenario.tools
         return Router(self._meter, arm.design.prompt_text, offered) if offered else Loop(self._meter, arm.design)
 
-    async def _investigate(self, agent: Agent, task: Task, tools: Toolbox) -> StopReason:
-        self._timer = asyncio.timeout(self._arm.design.episode_timeout)
+    @contextmanager
+    def _entering_reports(self, transcript: Transcript) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            if outside := self._outside:
+                purse, price = self._shared.purse, self._arm.price
+                self._reported = enter_reports(outside.reports, outside.was_stopped, price, purse, transcript.write)
+
+    async def _investigate(self, agent: Agent, tools: Toolbox, past: Past) -> StopReason:
+        staged, limit = self._scenario.staged, self._arm.design.episode_timeout
+        self._timer = asyncio.timeout(limit and limit - past.seconds + past.waited)
         try:
             async with self._timer:
-                return await agent.investigate(task, tools)
+                return await agent.investigate(Task(self._scenario.page, describe_evidence(staged), staged), tools)
         except (TimeoutError, asyncio.CancelledError):
             if self._meter:
-                self._meter.break_off(HUNG_UP)
+                self._meter.break_off()
             if self._timer.expired():
                 # An outside agent may have answered, and only been slow to leave.
                 return (self._outside and self._outside.ending) or "timeout"
@@ -138,16 +145,15 @@ class Attempt:
         if (deadline := self._timer.when()) is not None and not self._timer.expired():
             self._timer.reschedule(deadline + seconds)  # A provider's trouble is not the agent's slowness.
 
-    def _episode(self, stop_reason: StopReason, tools: Toolbox, seconds: float, transcript: str) -> Episode:
-        meter, answer = self._meter, tools.answer
+    def _episode(self, stop_reason: StopReason, tools: Toolbox, transcript: Transcript) -> Episode:
+        meter, outside, answer = self._meter, self._outside, tools.answer
+        ended = (outside and outside.ended_at) or time.monotonic()
         opened = [seen.command for seen in tools.observations if seen.succeeded]
         spend, wasted = (meter.spend, meter.wasted) if meter else self._reported
-        if meter and not spend.listed_usd and not meter.list_price.known:
-            spend = spend.model_copy(update={"unlisted": spend.unlisted or 1})  # Unknown is never 0.
         return Episode(
             **self.slot._asdict(),
             session=self._shared.session,
-            transcript=transcript,
+            transcript=transcript.path.name,
             stop_reason=stop_reason,
             answer=answer,
             format_valid=bool(tools.format_valid),
@@ -158,9 +164,30 @@ class Attempt:
             invented_specifics=invented_specifics(answer, "\n".join(tools.shown)) if answer else [],
             unseen_citations=unseen_citations(answer, tools.shown, opened) if answer else [],
             decisive_share=self._decisive_share(tools),
-            seconds=round(seconds, 3),
+            seconds=round(ended - transcript.began, 3),
             retries=meter.retries if meter else 0,
             spend=spend,
             wasted=wasted,
-            keys_hidden=self._outside.runner.keys_hidden if self._outside else None,
+            keys_hidden=outside.runner.keys_hidden if outside else None,
         )
+
+    def _decisive_share(self, tools: Toolbox) -> float | None:
+        investigation = self._scenario.investigation
+        if investigation is None or not self._arm.runs_commands:
+            return None
+        lines = [quote for finding in investigation.causes for quote in finding.quotes]
+        printed = (seen.printed for seen in tools.observations if seen.command)
+        return 1 - len(unseen(lines, printed)) / len(lines)
+
+
+@contextmanager
+def _noting_interruption(transcript: Transcript) -> Iterator[None]:
+    """Leave word for a resume of why the attempt did not finish."""
+    try:
+        yield
+    except (RootbenchError, asyncio.CancelledError) as error:
+        stopped = isinstance(error, RunMustStop | asyncio.CancelledError)
+        cause = "stop" if stopped else "history" if isinstance(error, HistoryRejected) else "failure"
+        with suppress(OSError):
+            transcript.write({"type": "interruption", "cause": cause})
+        raise

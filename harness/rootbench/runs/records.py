@@ -42,6 +42,9 @@ class Spend(Record):
     def __add__(self, other: "Spend") -> "Spend":
         return Spend(**{name: value + getattr(other, name) for name, value in self})
 
+    def __sub__(self, other: "Spend") -> "Spend":
+        return Spend(**{name: value - getattr(other, name) for name, value in self})
+
     def known_usd(self, price: Price | None) -> float:
         return price.of(self.usage) if price else self.listed_usd
 
@@ -73,7 +76,7 @@ class Episode(Record):
     spend: Spend
     """The replies."""
     wasted: Spend
-    """The requests that broke off and may have been billed all the same."""
+    """Requests that broke off and may have been billed all the same, and the refilling of a cache after a pause."""
     keys_hidden: bool | None = None
     """Whether an outside agent was kept from the keys on this machine. None for our own agents."""
 

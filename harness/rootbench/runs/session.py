@@ -15,6 +15,7 @@ from rootbench.runs.preflight import check_models, inspect_sandbox, load_scenari
 from rootbench.runs.records import Episode
 from rootbench.runs.results import Run
 from rootbench.runs.scheduler import Scheduler
+from rootbench.runs.transcript import Reserve
 from rootbench.sandboxes.executor import Backend
 from rootbench.sandboxes.sandbox import SandboxError
 from rootbench.scoring.precision import score_answer
@@ -61,10 +62,13 @@ def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress
         async def play() -> None:
             async with open_models(plan) as models:
                 number = len(run.manifest.sessions) - 1
-                shared = Shared(plan.folder, number, backend, plan.arms, models, runners, scenarios, purse, notify)
+                shared = Shared(
+                    plan.folder, reserve, number, backend, plan.arms, models, runners, scenarios, purse, notify
+                )
                 await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
 
-        block_on(play())
+        with Reserve(plan.folder.reserve_path).held(min(plan.experiment.concurrency, len(plan.pending))) as reserve:
+            block_on(play())
     finished = Run(plan.folder.path)
     if not wanted.isdisjoint(finished.pending):
         finished.stopped = purse.stopped or "some episodes failed through no fault of the agent's"

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -86,6 +86,10 @@ class RunFolder:
         finally:
             lock.release()
 
+    @property
+    def reserve_path(self) -> Path:
+        return self.path / ".reserve"
+
     def write_manifest(self, manifest: Manifest) -> None:
         replace_text(self.path / MANIFEST, manifest.model_dump_json(indent=1))
 
@@ -93,18 +97,20 @@ class RunFolder:
         replace_text(self._marking_path(scenario), json.dumps(marking.to_json()))
 
     def add_episode(self, episode: Episode) -> None:
-        with open(self.path / EPISODES, "a+b") as file:
-            _drop_torn_line(file)
-            file.write(episode.model_dump_json().encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+        append_line(self.path / EPISODES, episode.model_dump_json().encode(), sync=True)
 
-    def new_transcript(self, slot: Slot) -> BinaryIO:
-        """Each attempt at an episode has a file of its own, so that what an abandoned one cost stays known."""
+    def attempts(self, slot: Slot) -> tuple[Path | None, Path]:
+        """The transcript of an episode's last attempt, and where that of a new one goes.
+
+        Each attempt has a file of its own, so that what an abandoned one cost stays known.
+        """
         (self.path / TRANSCRIPTS).mkdir(exist_ok=True)
         stem = self.path / TRANSCRIPTS / f"{_slug(f'{slot.arm} {slot.scenario}')}.{slot.repeat}"
-        paths = (Path(f"{stem}.{attempt}.jsonl") for attempt in count(1))
-        return open(next(path for path in paths if not path.exists()), "xb")
+        paths = (Path(f"{stem}.{attempt}.jsonl") if attempt else None for attempt in count())
+        return next((last, new) for last, new in pairwise(paths) if new and not new.exists())
+
+    def new_transcript(self, slot: Slot) -> BinaryIO:
+        return open(self.attempts(slot)[1], "xb")
 
     def _marking_path(self, scenario: str) -> Path:
         return self.path / "keys" / f"{_slug(scenario)}.json"
@@ -117,10 +123,16 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
             yield from (line for line in file if line.endswith(b"\n") and line.strip())
 
 
-def _drop_torn_line(file: BinaryIO) -> None:
-    if (size := file.seek(0, os.SEEK_END)) and os.pread(file.fileno(), 1, size - 1) != b"\n":
-        file.seek(0)
-        file.truncate(file.read().rfind(b"\n") + 1)
+def append_line(path: Path, line: bytes, sync: bool = False) -> None:
+    """Add a line, in place of any that a kill or a full disk left torn."""
+    with open(path, "a+b") as file:
+        if (size := file.tell()) and os.pread(file.fileno(), 1, size - 1) != b"\n":
+            file.seek(0)
+            file.truncate(file.read().rfind(b"\n") + 1)
+        file.write(line + b"\n")
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def _slug(text: str) -> str:

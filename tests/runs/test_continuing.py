@@ -1,0 +1,95 @@
+"""An episode that a session left unfinished goes on from its last step."""
+
+import json
+import time
+
+import pytest
+
+from rootbench.runs.past import FRUITLESS_FAILURES
+from tests.support.product import CAUSE
+from tests.support.provider import Raw, Say, in_order, in_turn, shell, submit
+
+NO_CREDIT = Raw(402, {"error": {"message": "credit balance is too low"}})
+INVALID = Raw(400, {"error": {"message": "messages.3 is malformed"}})
+TOO_LONG = Raw(400, {"error": {"message": "prompt is too long"}})
+DOWN = Raw(503, {"error": {"message": "down"}})
+
+
+def test_the_model_gets_the_history_that_it_had_and_its_files_are_back(play, provider, model):
+    cut_off = Say([("shell", '{"command": "ls"}')], stop="truncated")
+    noted = shell("echo kept > /tmp/note; echo $RANDOM $RANDOM", reasoning="Make a note.")
+    stopped = play(in_order(noted, shell("rm x"), cut_off, Say(text="Hm."), NO_CREDIT), model=model, max_turns=10)
+    refused = provider.requests[-1]
+
+    (row,) = play(in_order(*[shell("cat /tmp/note")] * 6, submit(CAUSE)), model=model, max_turns=10).rows
+
+    assert len(stopped.pending) == 1 and provider.requests[5].history == refused.history
+    assert provider.requests[6].last.startswith("kept\n") and "5 turns left" in provider.requests[6].last
+    assert (row.score, row.turns, row.tool_calls, row.denied_commands, row.format_valid) == (1, 6, 5, 1, False)
+    assert (row.output_tokens, row.retries) == (60, 1)
+
+
+def test_evidence_from_before_the_pause_still_counts(play):
+    quote = '"alertname": "Slow", "service_name": "ads-1"'
+    answer = Say([("submit", {"root_causes": [{"name": "shop/Service/ads-1", "evidence": quote}]})])
+    play(in_order(answer, shell("cat alerts/*"), NO_CREDIT), evidence="cited")
+    (row,) = play(in_order(answer), evidence="cited").rows
+    assert (row.stop_reason, row.turns, row.rejected_submissions) == ("submitted", 3, 1)
+
+
+def test_a_full_context_is_not_tried_again(play, provider):
+    play(in_order(shell("true"), shell("ls"), TOO_LONG, NO_CREDIT))
+    (row,) = play(in_order(submit(CAUSE))).rows
+    assert (row.score, len(provider.requests)) == (1, 5) and "context is full" in provider.requests[-1].last
+
+
+def test_a_history_that_the_provider_rejects_is_given_up(play, provider):
+    assert play(in_order(shell("true"), INVALID), price="10000,0,0").pending
+    run = play(in_turn(shell("ls"), submit(CAUSE)))
+    assert provider.requests[2].turn == 1
+    assert (run.rows[0].cost_usd, run.spent().spent, run.abandoned().spent) == (2, 3, 1)
+
+
+def test_so_is_one_that_keeps_failing(play, provider, quick_retries):
+    for _ in range(FRUITLESS_FAILURES):
+        play(in_turn(shell("true"), DOWN))
+    assert [request.turn for request in provider.requests].count(1) == 1
+    assert [row.turns for row in play(in_turn(submit(CAUSE), DOWN)).rows] == [1]
+
+
+@pytest.mark.parametrize("old, new", [("root cause", "culprit"), ('"ran"', '"unknown"')], ids=["prompt", "result"])
+def test_a_transcript_that_the_loop_cannot_repeat_is_left_as_it_is(play, provider, tmp_path, old, new):
+    play(in_order(shell("true"), NO_CREDIT), price="10000,0,0")
+    (path,) = (tmp_path / "run/transcripts").iterdir()
+    path.write_text(changed := path.read_text().replace(old, new))
+
+    run = play(in_turn(submit(CAUSE)))
+
+    assert (run.rows[0].turns, run.spent().spent, path.read_text()) == (1, 2, changed)
+
+
+def test_a_cache_that_went_cold_in_the_pause_is_paid_for_but_not_charged_to_the_episode(play):
+    settings = {"model": "anthropic/claude-opus-4-7", "price": "1000,100,0,1250"}
+    before = [shell("true", tokens=(0, 0, 1000, 1)), shell("ls", tokens=(0, 1000, 200, 1))]
+    warm = 1.25 + (0.1 + 0.25) + (0.1 + 0.5)
+    play(in_order(*before, NO_CREDIT), **settings)
+
+    run = play(in_order(submit(CAUSE, tokens=(0, 0, 1400, 1))), **settings)
+
+    assert (run.rows[0].cost_usd, run.rows[0].cache_read_tokens) == (pytest.approx(warm), 2000)
+    assert (run.abandoned().spent, run.spent().spent) == pytest.approx((1.15, warm + 1.15))
+
+
+def test_the_clock_goes_on_where_it_stood(play, tmp_path):
+    def slow(request):
+        time.sleep(1)
+        return submit(CAUSE)
+
+    play(in_order(shell("true"), NO_CREDIT), episode_timeout=1000)
+    (path,) = (tmp_path / "run/transcripts").iterdir()
+    events = [{**json.loads(line), "elapsed": 1099.9, "waited": 100} for line in path.read_text().splitlines()]
+    path.write_text("".join(json.dumps(event) + "\n" for event in events))
+
+    (row,) = play(slow, episode_timeout=1000).rows
+
+    assert row.stop_reason == "timeout" and row.seconds >= 1100
