@@ -41,7 +41,7 @@ packages:
 
 .venv/bin/uv:
 	@scripts/apt-install $(VENV)
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("rootbench needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Name a Python from 3.11 to 3.14, as in: make demo PYTHON=python3.13")'
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --disable-pip-version-check uv
 

@@ -18,6 +18,7 @@ from pathlib import Path
 import docker
 from docker.errors import DockerException
 
+from rootbench.api import to_stderr
 from rootbench.errors import RootbenchError
 from rootbench.sandboxes.backends import choose_backend
 
@@ -70,11 +71,11 @@ def main() -> int:
         try:
             if not answers():
                 stack.enter_context(own_engine())
-            choose_backend("docker", "setup", notify=print)  # Builds the image ahead of tests that run side by side.
+            choose_backend("docker", "setup", notify=to_stderr)  # Builds the image before tests run side by side.
         except RootbenchError as error:
             if os.environ.get("CI") or answers():
                 sys.exit(f"Error: {error}")
-            print(f"Going on without Docker: {error}.", file=sys.stderr)
+            to_stderr(f"Going on without Docker: {error}.")
         return subprocess.run(sys.argv[1:]).returncode
 
 

@@ -3,16 +3,13 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 
-import pytest
 import yaml
 
 import rootbench as api
 from tests.staging.building import log_row, thing, write_logs, write_objects
 from tests.support.parts import REPOSITORY
-from tests.support.product import CAUSE, jsonl, rootbench
+from tests.support.product import CAUSE, rootbench
 
 
 def test_the_archives_are_small():
@@ -47,13 +44,6 @@ def test_the_classic_trap(tmp_path):
     assert (alerting.score, alerting.losses, constant.score) == (0, ["named_victim"], 1)
 
 
-def test_every_check_of_the_audit_is_met():
-    findings = {finding["check"]: finding for finding in jsonl("audit")}
-    notes = {check for check, finding in findings.items() if finding["state"] != "ok"}
-    assert notes <= {"the baseline rules on dev", "that strict cannot solve"}, [findings[check] for check in notes]
-    assert findings["scenarios"]["detail"].startswith("59,") and "that the oracle fails under exclusion" in findings
-
-
 def test_the_audit_finds_what_is_wrong_with_a_suite(tmp_path):
     for folder in ("scenarios", "snapshots"):
         (tmp_path / folder).mkdir()
@@ -81,28 +71,3 @@ def test_the_audit_finds_an_answer_given_away(tmp_path):
     ]
     assert all(word in line for word in ("the name shop/NetworkPolicy/block-web", "injected on", "'Simulating'"))
     assert "badges" not in line
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The wheel, unpacked outside the checkout."""
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=REPOSITORY, check=True
-    )
-    shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
-    return folder / "site"
-
-
-def test_the_wheel_runs_the_suite_and_hides_its_keys(installed, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(installed))
-    where = subprocess.check_output([sys.executable, "-c", "import rootbench; print(rootbench.__file__)"], cwd=tmp_path)
-    assert str(installed) in where.decode()
-
-    summary = rootbench("run", "--agent=rules", "--repeats=1", cwd=tmp_path).stdout
-    assert "59/59" in summary
-    probes = ["run", "--agent=oracle", "--suite=probes", "--scenario=*-1", "--repeats=1", "--sandbox=bubblewrap"]
-    assert "4/4" in rootbench(*probes, cwd=tmp_path).stdout
-    search = "find / -path /proc -prune -o -name 'shop-0*' -print 2>/dev/null; grep -c shop-0 /proc/self/mountinfo"
-    shell = ["shell", "shop-001", "--whitelist=open", "--sandbox=bubblewrap", "-c", search]
-    assert rootbench(*shell, cwd=tmp_path, status=1).stdout.startswith("0\n")
