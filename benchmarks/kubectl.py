@@ -1,17 +1,16 @@
-"""Time kubectl against a live cluster and the replay of its capture. Exits with 1 if the target is missed.
+"""Time kubectl against a live cluster and the replay of its capture.
 
 As root, after lab/install.sh:
 
     python -m benchmarks.kubectl
 """
 
-import os
 import statistics
 import sys
-import tempfile
 import time
-from pathlib import Path
 
+from benchmarks.support.table import at_most, print_table
+from benchmarks.support.timing import scratch
 from rootbench.evidence.snapshot import stage
 from tests.replay.live import populated_cluster, take_snapshot
 from tests.replay.support import Kubectl, replaying
@@ -52,17 +51,14 @@ def compare(lab, folder):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as scratch, populated_cluster(folder := Path(scratch)) as lab:
-        os.environ["ROOTBENCH_CACHE"] = str(folder / "cache")
+    with scratch() as folder, populated_cluster(folder) as lab:
         take_snapshot(lab, folder / "snapshot")
         results = lab.call(list, compare(lab, folder))
-    print(f"{'median ms':<42}{'live':>6}{'replay':>8}{'ratio':>7}")
-    for command, live, replayed in results:
-        print(f"{command:<42}{live:>6.0f}{replayed:>8.0f}{replayed / live:>7.2f}")
-    worst = max(replayed / live for _, live, replayed in results)
-    print(f"worst ratio: {worst:.2f} (target {MOST_RATIO})")
-    sys.exit(worst > MOST_RATIO)
+    return print_table(
+        {"Command": command, "Live ms": live, "Replay ms": replayed, "Ratio": at_most(replayed / live, MOST_RATIO)}
+        for command, live, replayed in results
+    )
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

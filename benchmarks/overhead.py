@@ -1,4 +1,4 @@
-"""Time the standard workload in rootbench and in Stirrup. Exits with 1 if a target is missed.
+"""Time the standard workload in rootbench and in Stirrup.
 
 python -m benchmarks.overhead [--rounds 3] [--without-stirrup]
 
@@ -12,13 +12,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import docker
 
 import rootbench
-from benchmarks.workload import COMMANDS, EPISODES, TURNS, Script, write_scenarios
+from benchmarks.support.table import at_least, print_table
+from benchmarks.support.timing import timed
+from benchmarks.workload import EPISODES, TURNS, Script, write_scenarios
 from rootbench.sandboxes.backends import choose_backend
 from tests.support.parts import REPOSITORY
 from tests.support.product import COMMAND
@@ -45,8 +46,7 @@ class Bench:
     def __init__(self, folder, provider, stirrup):
         self.folder, self.provider, self.stirrup = folder, provider, stirrup
         self.suite = write_scenarios(folder / "suite")
-        printed = rootbench.shell("incident-1", COMMANDS, self.suite, sandbox="bubblewrap")
-        provider.script = Script([result.text for result in printed])
+        provider.script = Script(self.suite)
 
     def seconds(self, side, concurrency):
         url, out = self.provider.url, self.folder / "run"
@@ -57,10 +57,8 @@ class Bench:
             command = [*COMMAND, "run", "--model=compatible/scripted", "--base-url", url, "--price=1,1,1"]
             command += ["--suite", self.suite, "--repeats=1", "--sandbox", side, "--concurrency", concurrency]
             command += ["--out", out]
-        before, began = self.provider.count, time.perf_counter()
-        done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=self.folder)
-        seconds = time.perf_counter() - began
-        assert done.returncode == 0, done.stderr[-3000:]
+        before = self.provider.count
+        seconds = timed(command, cwd=self.folder).seconds
         wrong = self.provider.script.wrong
         assert self.provider.count - before == EPISODES * TURNS
         # Under load, `docker exec` now and then loses a command's output. Stirrup's time counts all the same.
@@ -69,6 +67,12 @@ class Bench:
         print(f"{side}, {concurrency} at a time: {seconds:.1f} s, {len(wrong)} outputs lost", file=sys.stderr)
         wrong.clear()
         return seconds
+
+
+def row(side, concurrency, medians):
+    compared = side in TARGETS and "stirrup" in medians
+    ratio = at_least(medians["stirrup"] / medians[side], TARGETS[side]) if compared else ""
+    return {"Harness": side, "Best concurrency": concurrency, "Median seconds": medians[side], "Times as fast": ratio}
 
 
 def main():
@@ -83,15 +87,7 @@ def main():
         best = {side: min(CONCURRENCIES[side], key=lambda n: bench.seconds(side, n)) for side in sides}
         rounds = [{side: bench.seconds(side, best[side]) for side in sides} for _ in range(options.rounds)]
     medians = {side: statistics.median(times[side] for times in rounds) for side in sides}
-    missed = False
-    for side in sides:
-        line = f"{side:<11} {medians[side]:6.1f} s at concurrency {best[side]}"
-        if side in TARGETS and "stirrup" in medians:
-            ratio = medians["stirrup"] / medians[side]
-            missed |= ratio < TARGETS[side]
-            line += f": {ratio:.1f} times as fast as Stirrup (target {TARGETS[side]})"
-        print(line)
-    return int(missed)
+    return print_table(row(side, best[side], medians) for side in sides)
 
 
 if __name__ == "__main__":

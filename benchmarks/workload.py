@@ -4,6 +4,7 @@ import csv
 import json
 import random
 
+import rootbench
 from rootbench.evidence import format
 from tests.support.product import CAUSE, write_suite
 from tests.support.provider import Say, shell, submit
@@ -46,19 +47,23 @@ def write_scenarios(folder, count=EPISODES):
     return folder
 
 
+def signs_of(suite):
+    """For each command, a piece of what it prints."""
+    printed = rootbench.shell("incident-1", COMMANDS, suite, sandbox="bubblewrap")
+    return [max(result.text.split(), key=len)[:12].strip("\"'{[") for result in printed]
+
+
 class Script:
     """Plays the same commands to either harness, and keeps the results that lack what they should print."""
 
-    def __init__(self, printed, turns=TURNS):
-        self.signs = [max(text.split(), key=len) for text in printed]
+    def __init__(self, suite, turns=TURNS):
+        self.signs = signs_of(suite)
         self.turns = turns
         self.wrong = []
 
     def __call__(self, request):
         results = [item["content"] for item in request.history if item["role"] == "tool"]
-        if results and self.signs[(len(results) - 1) % len(COMMANDS)][:12].strip("\"'{[") not in json.dumps(
-            results[-1]
-        ):
+        if results and self.signs[(len(results) - 1) % len(COMMANDS)] not in json.dumps(results[-1]):
             self.wrong.append(results[-1][:300])
         ours = any(tool["function"]["name"] == "shell" for tool in request.body["tools"])
         if len(results) == self.turns - 1:
