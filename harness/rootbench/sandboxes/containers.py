@@ -1,24 +1,21 @@
 """Sandboxes that are Docker containers."""
 
 import asyncio
-import hashlib
 import os
 import socket
 import struct
-import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 import docker
-from docker.errors import APIError, BuildError, DockerException, ImageNotFound
+from docker.errors import APIError, DockerException
 from docker.types import LogConfig, Mount
 
 from rootbench.evidence.staging import Staged
 from rootbench.sandboxes.executor import COMMAND, ended
-from rootbench.sandboxes.runtime import copy_runtime, runtime_files
+from rootbench.sandboxes.image import sandbox_image
 from rootbench.sandboxes.sandbox import Limits, SandboxError
 from rootbench.sandboxes.whitelist import Whitelist
 
@@ -48,29 +45,7 @@ class Docker:
         if self._client.api.base_url != "http+docker://localhost":
             raise NoEngine("the engine is not on a local socket, so it cannot mount this machine's snapshots")
         with _engine_errors():
-            self.image = self._image(notify)
-
-    def _image(self, notify: Callable[[str], None]) -> str:
-        base = os.environ.get("ROOTBENCH_BASE_IMAGE", "")
-        contents = b"\0".join([base.encode(), *(path.read_bytes() for path in runtime_files())])
-        tag = f"rootbench-sandbox:{hashlib.sha256(contents).hexdigest()[:12]}"
-        with suppress(ImageNotFound):
-            self._client.images.get(tag)
-            return tag
-        notify(f"Building the sandbox image {tag}; this happens once.")
-        with tempfile.TemporaryDirectory() as context:
-            copy_runtime(Path(context))
-            arguments = {"BASE": base} if base else {}
-            try:
-                self._client.images.build(
-                    path=context, tag=tag, buildargs=arguments, network_mode="host", rm=True, forcerm=True
-                )
-            except BuildError as error:
-                raise SandboxError(
-                    f"cannot build the image: {error.msg.strip()}. Set ROOTBENCH_BASE_IMAGE to a Debian 13 "
-                    "image that the engine has, or use --sandbox bubblewrap"
-                ) from error
-        return tag
+            self.image = sandbox_image(self._client, notify)
 
     @asynccontextmanager
     async def start(self, staged: Staged, whitelist: Whitelist) -> AsyncIterator["_Frames"]:
