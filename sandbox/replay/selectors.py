@@ -41,7 +41,8 @@ _ZERO_VALUES = {
 
 def label_selector(text: str) -> Predicate:
     """A test of an object's labels."""
-    text, position, requirements = text.strip(), 0, []
+    # A long run of spaces would keep the pattern backtracking, and the whole executor waiting.
+    text, position, requirements = " ".join(text.split()), 0, []
     while position < len(text):
         match = _REQUIREMENT.match(text, position)
         if not match or (match["operator"] in ("<", ">") and not match["value"].isdecimal()):
