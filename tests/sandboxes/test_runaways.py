@@ -50,3 +50,15 @@ def test_sandboxes_that_no_command_survives_are_not_the_agents_doing(monkeypatch
     monkeypatch.setattr(backend, "start", garbling)
     with pytest.raises(SandboxError, match="the sandbox ended"):
         asyncio.run(session())
+
+
+def test_an_outside_agent_that_ends_its_sandbox_is_scored(play, backend_name, monkeypatch):
+    def agent(prompt, tools):
+        shown.extend(map(tools.shell, [END_THE_EXECUTOR, "cat alerts/*"]))
+        tools.submit([{"name": "shop/Pod/innocent"}])
+
+    shown = []
+    monkeypatch.setattr("__main__.agent", agent, raising=False)
+    run = play(None, model=None, agent="__main__:agent", sandbox=backend_name, whitelist="open")
+    assert [(row.score, row.stop_reason) for row in run.rows] == [(0, "submitted")]
+    assert "ended the sandbox" in shown[0] and "ads-1" in shown[1]

@@ -56,6 +56,7 @@ class Bubblewrap:
             *_host_programs([*hidden, *own]),
             *_bind(runtime, COMMAND[-1]),
             *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
+            # Where it may, the executor covers this with one that is noexec and counts files.
             *("--perms", "1777", "--size", str(limits.scratch_bytes), "--tmpfs", "/tmp"),
         ]
 
