@@ -12,7 +12,6 @@ from rootbench import locations
 from rootbench.agents.outside import veil
 from rootbench.runs import outsiders
 from tests.support.parts import REPOSITORY, require
-from tests.support.product import write_suite
 
 
 def test_the_keys_are_out_of_sight_and_the_rest_is_not(run_agent, program, said, tmp_path):
@@ -20,13 +19,13 @@ def test_the_keys_are_out_of_sight_and_the_rest_is_not(run_agent, program, said,
     git = ["git", "-C", tmp_path, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for words in (["init"], ["add", "suite"], ["commit", "-m", "Add keys"], ["worktree", "add", "other"]):
         subprocess.run([*git, *words], check=True, capture_output=True)
-    (tmp_path / "suite/linked").symlink_to(write_suite(tmp_path / "elsewhere") / "incident-1")
+    (tmp_path / "post-mortem.md").write_text("The flags did it.")
+    (tmp_path / "suite/notes.md").symlink_to(tmp_path / "post-mortem.md")
     earlier = run_agent("rules", out=tmp_path / "earlier")
     key = tmp_path / "suite/incident-1/scenario.yaml"
     hidden = [
         key,
         f"/proc/{os.getpid()}/root{key}",
-        tmp_path / "elsewhere/incident-1/scenario.yaml",
         tmp_path / "other/suite/incident-1/scenario.yaml",
         tmp_path / ".git/objects",
         tmp_path / "run/keys",
@@ -39,11 +38,13 @@ def test_the_keys_are_out_of_sight_and_the_rest_is_not(run_agent, program, said,
     body = f"""
         powers = int(open("/proc/self/status").read().split("CapEff:")[1].split()[0], 16)
         print(json.dumps([[p for p in {paths!r} if os.path.exists(p)], os.listdir(), len(os.listdir("../..")), powers]))
+        print(os.path.getsize({str(tmp_path / "post-mortem.md")!r}), file=sys.stderr)
     """
     run = run_agent(program(body), repeats=2)
     seen, own_folder, episodes, powers = json.loads(said(run, "stdout"))
     assert all(map(os.path.exists, paths))
     assert (seen, own_folder, episodes) == (paths[-1:], [], 1)
+    assert said(run, "stderr") == "0"
     assert not powers & 1 << 21, "CAP_SYS_ADMIN could unmount the covers"
     assert [row.keys_hidden for row in (*earlier.rows, *run.rows)] == [None, True, True]
 

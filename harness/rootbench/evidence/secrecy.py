@@ -3,12 +3,15 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
+from ahocorasick_rs import AhoCorasick
+
 from rootbench.evidence.capture.redaction.assignments import assigned_credentials
 from rootbench.evidence.capture.redaction.finder import lowered, replaced
-from rootbench.evidence.capture.redaction.known import KnownValues
+from rootbench.evidence.capture.redaction.known import KnownValues, automaton, encodable
 from rootbench.evidence.capture.redaction.names import STEMS, Risk, looks_generated, risk_of
 from rootbench.evidence.capture.redaction.shapes import Span, shaped_credentials
 
@@ -16,21 +19,25 @@ MASK = "[secret]"
 
 _SHORTEST = 8
 _LONGER_THAN_A_WORD = 16
+_PIECE = 16
 
 
 class Scrubber:
     """Knows the environment's credentials, and `secrets`, in every encoding that a server might echo."""
 
     def __init__(self, *secrets: str | None) -> None:
-        values = {*secrets, *(value for _, value in credentials(os.environ))}
-        self._known = KnownValues(os.fsencode(value) for value in values if value and len(value) >= _SHORTEST)
+        given = {*secrets, *(value for _, value in credentials(os.environ))}
+        self._values = [value for value in given if value and len(value) >= _SHORTEST]
+        # A local server takes any key, and `anything` or `password` must stay in a command or an answer.
+        self._known = KnownValues(os.fsencode(v) for v in self._values if is_distinct(v) or not v.isalpha())
 
     def known(self, text: str) -> str:
         return _masked(text, self._known.find(text))
 
     def output(self, text: str) -> str:
-        """What is never scored can also lose whatever looks like a credential, such as one read from a file."""
-        return _masked(text, [*self._known.find(text), *_suspects(text)])
+        """What is never scored also loses a key that was cut short, and whatever else looks like a credential."""
+        pieces = self._pieces.find_matches_as_indexes(encodable(text), overlapping=True)
+        return _masked(text, [*self._known.find(text), *(piece[1:] for piece in pieces), *_suspects(text)])
 
     def data(self, value: Any) -> Any:
         """`known`, on every string of a JSON value."""
@@ -40,13 +47,20 @@ class Scrubber:
             return list(map(self.data, value))
         return self.known(value) if isinstance(value, str) else value
 
+    @cached_property
+    def _pieces(self) -> AhoCorasick:
+        keys = [encodable(value) for value in self._values if looks_generated(value)]
+        return automaton({key[start : start + _PIECE] for key in keys for start in range(len(key) - _PIECE + 1)})
+
 
 def credentials(named: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Those among variables or headers, each after its name: a whole value, or a part such as a URL's password."""
     for name, value in named.items():
         if _is_credential(name, value := value.strip()):
             yield name, value
-        parts = (value[start:end] for start, end in _suspects(value))
+        parts = [value[start:end] for start, end in _suspects(value)]
+        if name.upper().endswith("_HEADERS"):
+            parts += filter(looks_generated, re.split(r"[\s,]+|^[\w-]+[:=]", value, flags=re.MULTILINE))
         yield from ((name, form) for part in parts if is_distinct(part) for form in {part, unquote(part)})
 
 
