@@ -13,7 +13,6 @@ from lab.daemons.customers import GATEWAY
 from lab.images import Image, bare_images
 from lab.merging import Object
 from rootbench.documents import parse_yaml, read_yaml
-from rootbench.entity import Entity
 from rootbench.errors import RootbenchError
 
 EDITION = "2"
@@ -27,10 +26,6 @@ NODES = ("worker-1", "worker-2", "worker-3")
 NAMESPACES = ("shop", "partners", "analytics", "monitoring", "kube-system", "kube-node-lease")
 PLATFORM = ("platform",)
 APPLICATIONS = ("stores", "partners", "services", "analytics")
-
-
-def entity_of(item: Object) -> Entity:
-    return Entity.of(item["metadata"].get("namespace"), item["kind"], item["metadata"]["name"])
 
 
 def services() -> dict[str, Object]:

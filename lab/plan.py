@@ -14,6 +14,7 @@ from lab.merging import Object
 from lab.steps import Change, Create, Run, Steps, StopKubelet
 from rootbench.documents import read_yaml, reading
 from rootbench.entity import Entity
+from rootbench.evidence.objects import entity_of
 from rootbench.suites.proofs import Role
 from rootbench.suites.scenario_file import ScenarioFile, read_scenario
 
@@ -136,7 +137,7 @@ def _check(plan: Plan) -> None:
 
 
 def starting_state(objects: Iterable[Object]) -> dict[Entity, Object]:
-    return {manifest.entity_of(item): item for item in objects}
+    return {entity_of(item): item for item in objects}
 
 
 def outcome(start: Mapping[Entity, Object], timed: Iterable[tuple[Step, str]]) -> dict[Entity, Object]:

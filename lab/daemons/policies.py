@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lab.daemons.selectors import address_set, running_pods, selects
+from lab.daemons.selectors import address_set, picks, running_pods
 from lab.merging import Object
 
 
@@ -49,7 +49,7 @@ def _peers(
             continue
         names = [home]
         if "namespaceSelector" in peer:
-            names = [n["metadata"]["name"] for n in namespaces if selects(peer["namespaceSelector"], n)]
+            names = [n["metadata"]["name"] for n in namespaces if picks(peer["namespaceSelector"], n)]
         if chosen := running_pods(pods, names, peer.get("podSelector", {})):
             yield f"ip {direction.other} {address_set(chosen)}"
 

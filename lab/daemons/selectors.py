@@ -1,20 +1,13 @@
-"""Label selectors, and the pods that they pick."""
+"""The pods that a label selector picks."""
 
 from collections.abc import Iterable
 
 from lab.merging import Object
+from rootbench.evidence.topology import selects
 
 
-def selects(selector: Object, target: Object) -> bool:
-    labels = target["metadata"].get("labels", {})
-
-    def holds(rule: Object) -> bool:
-        listed = labels.get(rule["key"]) in rule.get("values", ())
-        exists = rule["key"] in labels
-        return {"In": listed, "NotIn": not listed, "Exists": exists, "DoesNotExist": not exists}[rule["operator"]]
-
-    equal = selector.get("matchLabels", {}).items() <= labels.items()
-    return equal and all(holds(rule) for rule in selector.get("matchExpressions", ()))
+def picks(selector: Object, target: Object) -> bool:
+    return selects(selector, target["metadata"].get("labels", {}))
 
 
 def running_pods(pods: Iterable[Object], namespaces: Iterable[str], selector: Object) -> list[Object]:
@@ -26,7 +19,7 @@ def running_pods(pods: Iterable[Object], namespaces: Iterable[str], selector: Ob
         if pod["metadata"]["namespace"] in names
         and pod["status"].get("podIP")
         and pod["status"]["phase"] in ("Pending", "Running")
-        and selects(selector, pod)
+        and picks(selector, pod)
     ]
 
 

@@ -48,7 +48,7 @@ def test_a_key_is_enough_and_its_names_get_one_spelling(tmp_path):
     [
         ({"victms": []}, "victms: unknown key"),
         ({"key": []}, "key: fill in the root causes"),
-        ({"key": [FLAGS]}, "key.0: Input should be a valid list"),
+        ({"key": [FLAGS]}, "key.0: write each cause as a list"),
         ({"key": [["ConfigMap/ads-flags"]]}, "key.0.0: .* has no namespace"),
         ({"key": [[7]]}, "key.0.0: expected a name"),
         ({"key": [[FLAGS], ["shop/cm/ads-flags"]]}, "in both key.0 and key.1"),

@@ -21,6 +21,7 @@ from rootbench.evidence.objects import (
     read_objects,
     text,
 )
+from rootbench.evidence.references import used_by
 from rootbench.evidence.tables import Tables, attribute, open_tables
 from rootbench.inventory import Inventory
 
@@ -62,21 +63,6 @@ _UNANSWERED = """
     SELECT DISTINCT namespace, deployment, pod, service, peer
     FROM spans a ANTI JOIN (SELECT parent FROM spans) b ON a.id = b.parent WHERE peer IS NOT NULL
 """
-# A kind, then the path to the name of such an object.
-_VOLUME_REFERENCES = (
-    ("ConfigMap", "configMap", "name"),
-    ("Secret", "secret", "secretName"),
-    ("Secret", "secret", "name"),
-    ("PersistentVolumeClaim", "persistentVolumeClaim", "claimName"),
-)
-_ENVIRONMENT_REFERENCES = (
-    ("ConfigMap", "configMapRef", "name"),
-    ("Secret", "secretRef", "name"),
-    ("ConfigMap", "valueFrom", "configMapKeyRef", "name"),
-    ("Secret", "valueFrom", "secretKeyRef", "name"),
-)
-# Every pod has these, so an edge to them would make every workload a neighbour of every other.
-_UBIQUITOUS = {("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")}
 
 
 def write_topology(folder: Path) -> None:
@@ -179,36 +165,5 @@ def _references(objects: Sequence[Object], inventory: Inventory) -> Iterator[Edg
             yield Edge(entity, Entity.of(None, "Node", node), "runs-on")
         if text(target := mapping(spec, "scaleTargetRef"), "kind") and text(target, "name"):
             yield Edge(entity, Entity.of(entity.namespace, target["kind"], target["name"]), "selects")
-        for kind, name in _used(item):
-            if name and (kind, name) not in _UBIQUITOUS:
-                yield Edge(inventory.workload(entity), Entity.of(entity.namespace, kind, name), "uses")
-
-
-def _used(item: Object) -> Iterator[tuple[str, str]]:
-    spec = mapping(item, "spec")
-    match item["kind"]:
-        case "Pod":
-            yield from _used_by_pod(spec)
-        case "Deployment" | "StatefulSet" | "DaemonSet" | "Job":
-            yield from _used_by_pod(mapping(spec, "template", "spec"))
-        case "CronJob":
-            yield from _used_by_pod(mapping(spec, "jobTemplate", "spec", "template", "spec"))
-        case "PersistentVolumeClaim":
-            yield "PersistentVolume", text(spec, "volumeName")
-            yield "StorageClass", text(spec, "storageClassName")
-        case "Ingress":
-            yield "Service", text(spec, "defaultBackend", "service", "name")
-            for rule in entries(spec, "rules"):
-                for path in entries(rule, "http", "paths"):
-                    yield "Service", text(path, "backend", "service", "name")
-
-
-def _used_by_pod(spec: Object) -> Iterator[tuple[str, str]]:
-    yield "ServiceAccount", text(spec, "serviceAccountName")
-    yield from (("Secret", text(secret, "name")) for secret in entries(spec, "imagePullSecrets"))
-    for volume in entries(spec, "volumes"):
-        for source in (volume, *entries(volume, "projected", "sources")):
-            yield from ((kind, text(source, *path)) for kind, *path in _VOLUME_REFERENCES)
-    for container in entries(spec, "containers") + entries(spec, "initContainers"):
-        for variable in entries(container, "env") + entries(container, "envFrom"):
-            yield from ((kind, text(variable, *path)) for kind, *path in _ENVIRONMENT_REFERENCES)
+        for kind, name in used_by(item):
+            yield Edge(inventory.workload(entity), Entity.of(entity.namespace, kind, name), "uses")

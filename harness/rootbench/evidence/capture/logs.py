@@ -19,7 +19,8 @@ from rootbench.evidence.capture.listing import Listing, Object
 from rootbench.evidence.capture.redaction import Redactor
 from rootbench.evidence.capture.sources import Unavailable, Window
 from rootbench.evidence.capture.tables import log_cells, nanoseconds_of, open_table, time_cells
-from rootbench.inventory import Inventory
+from rootbench.evidence.objects import entity_of, inventory_of
+from rootbench.wording import some
 
 MAX_LINE_BYTES = 2**20
 _PATIENCE_SECONDS = 20
@@ -90,25 +91,16 @@ def write_logs(folder: Path, api: Api, listing: Listing, window: Window, redacto
                     with part.open("rb") as rows:
                         shutil.copyfileobj(rows, whole)
                     part.unlink()
-    return [f"Logs are absent or cut short ({reason}): {_some(names)}." for reason, names in failed.items()]
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_A_SENTENCE
-    return ", ".join(names[:_NAMES_A_SENTENCE]) + (f" and {more} more" if more > 0 else "")
+    return [f"Logs are absent or cut short ({why}): {some(names, _NAMES_A_SENTENCE)}." for why, names in failed.items()]
 
 
 def _logs_of(objects: list[Object]) -> Iterator[_Log]:
-    inventory = Inventory({_entity(item): _controller(item) for item in objects})
+    inventory = inventory_of(item for item in objects if "name" in item["metadata"])
     for pod in objects:
         if (pod["apiVersion"], pod["kind"]) != ("v1", "Pod"):
             continue
-        namespace, name, node = (
-            pod["metadata"]["namespace"],
-            pod["metadata"]["name"],
-            pod["spec"].get("nodeName"),
-        )
-        workload = inventory.workload(_entity(pod))
+        namespace, name, node = pod["metadata"]["namespace"], pod["metadata"]["name"], pod["spec"].get("nodeName")
+        workload = inventory.workload(entity_of(pod))
         for status in (status for field in _STATUSES for status in pod.get("status", {}).get(field, ())):
             state, count = status.get("state", {}), status.get("restartCount", 0)
             ran_before = "terminated" in status.get("lastState", {})
@@ -118,17 +110,6 @@ def _logs_of(objects: list[Object]) -> Iterator[_Log]:
                 yield _Log(*place, count - 1, previous=True, running=False)
             if ran_before or "running" in state or "terminated" in state:
                 yield _Log(*place, count, previous=False, running="running" in state)
-
-
-def _entity(item: Object) -> Entity:
-    return Entity.of(item["metadata"].get("namespace"), item["kind"], item["metadata"].get("name", ""))
-
-
-def _controller(item: Object) -> Entity | None:
-    for owner in item["metadata"].get("ownerReferences") or ():
-        if owner.get("controller"):
-            return Entity.of(item["metadata"].get("namespace"), owner["kind"], owner["name"])
-    return None
 
 
 def _read(api: Api, log: _Log, window: Window) -> Iterator[tuple[int, str]]:
