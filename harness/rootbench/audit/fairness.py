@@ -1,7 +1,8 @@
 """Faults that make a scenario's score wrong: a key that fits nothing, an answer given away, a missing proof."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from rootbench.audit.findings import Finding, none_of
 from rootbench.entity import Entity
@@ -10,23 +11,26 @@ from rootbench.evidence.tables import open_tables
 from rootbench.evidence.triage import triage
 from rootbench.scoring.key import Group
 from rootbench.scoring.matching import rule_that_fits
-from rootbench.suites.probes import Probes
 from rootbench.suites.proofs import Recordings
-from rootbench.suites.suite import Scenario, Suite
+from rootbench.suites.suite import Scenario
 
 _TELLING_NAME = re.compile(r"(?<![a-z])(fault|inject|decoy|culprit|broken|bad(?![a-z])|wrong|block|misconfig)", re.I)
 _TELLING_LOG = re.compile(r"fault.?inject|inject(ed|ing) (a |an )?(fault|failure|error|delay)|simulat(ed|ing) ", re.I)
 
 
-def check_fairness(scenarios: Sequence[Scenario], suite: Suite) -> Iterator[Finding]:
+def check_fairness(scenarios: Sequence[Scenario]) -> Iterator[Finding]:
     causes = [(scenario, group) for scenario in scenarios for group in scenario.marking.key.root_causes]
     unmatched = [f"{scenario.id}: {group.name}" for scenario, group in causes if not members(scenario, group)]
     yield none_of("keys that match nothing in their snapshot", unmatched)
     yield none_of("words that give an answer away", [f"{s.id}: {word}" for s in scenarios for word in _giveaways(s)])
-    packed, recordings = (suite.root / "scenarios").is_dir(), Recordings(suite.root)
-    sources = {s.id: suite.recording(s.id) if isinstance(suite, Probes) else s.id for s in scenarios}
-    unproven = [id for id, source in sources.items() if not recordings.proof(source)]
-    yield none_of("scenarios with no proof of their archive", unproven, "failed" if packed else "note")
+
+
+def check_proofs(root: Path, recordings: Mapping[str, str]) -> Finding:
+    """`recordings` has the name of each scenario's archive."""
+    shelf = Recordings(root)
+    unproven = [id for id, recording in recordings.items() if not shelf.proof(recording)]
+    packed = (root / "scenarios").is_dir()
+    return none_of("scenarios with no proof of their archive", unproven, "failed" if packed else "note")
 
 
 def members(scenario: Scenario, group: Group) -> set[Entity]:

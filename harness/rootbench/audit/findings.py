@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rootbench.wording import some
+
 _MOST_NAMED = 10
 
 
@@ -16,10 +18,7 @@ class Finding:
 
 
 def none_of(check: str, offenders: Sequence[str], state: Literal["note", "short", "failed"] = "failed") -> Finding:
-    more = f"; and {len(offenders) - _MOST_NAMED} more" if len(offenders) > _MOST_NAMED else ""
-    return (
-        Finding(check, state, "; ".join(offenders[:_MOST_NAMED]) + more) if offenders else Finding(check, "ok", "none")
-    )
+    return Finding(check, state, some(offenders, _MOST_NAMED, "; ")) if offenders else Finding(check, "ok", "none")
 
 
 def at_least(check: str, count: int, wanted: int) -> Finding:
