@@ -1,10 +1,11 @@
-import numpy as np
+from statistics import fmean
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rootbench.analysis.frontier import frontier
-from rootbench.analysis.intervals import mean, percentile, ratio_interval, share_interval
+from rootbench.analysis.intervals import ratio_interval, share_interval
 from rootbench.analysis.paired import detectable_difference, holm, paired_test, paired_tests
 from rootbench.analysis.verdict import Measure, judge
 from rootbench.errors import UsageError
@@ -15,7 +16,7 @@ SHARES = st.lists(st.integers(0, 60).map(lambda n: n / 60), min_size=1, max_size
 @given(SHARES, st.integers(1, 10))
 def test_a_score_interval_has_width_holds_its_mean_and_stays_in_bounds(shares, repeats):
     low, high = share_interval(shares, repeats * len(shares))
-    assert 0 <= low <= mean(shares) <= high <= 1 and high - low > 0.01
+    assert 0 <= low <= fmean(shares) <= high <= 1 and high - low > 0.01
 
 
 @pytest.mark.parametrize("cases", [19, 40, 59])
@@ -49,16 +50,11 @@ def test_holm_steps_down_and_marks_the_rest_suggestive():
     assert [gap.strength for gap in paired_tests(family)] == ["strong", "suggestive", "none", "none"]
 
 
-@given(SHARES, st.floats(0, 1))
-def test_percentiles_are_numpys(values, share):
-    assert percentile(values, share) == pytest.approx(np.quantile(values, share))
-
-
 @given(SHARES, SHARES)
 def test_a_ratio_lies_in_its_interval(amounts, shares):
     amounts, shares = amounts[: len(shares)], shares[: len(amounts)]
     if interval := ratio_interval(amounts, shares):
-        assert interval.low <= mean(amounts) / mean(shares) <= interval.high
+        assert interval.low <= fmean(amounts) / fmean(shares) <= interval.high
     else:
         assert not any(shares) or len(shares) == 1
 

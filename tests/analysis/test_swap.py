@@ -61,7 +61,7 @@ def test_a_resume_does_not_hide_the_candidates_failures(tmp_path, play, quick_re
     assert play(in_order(Raw(500, {"error": {"message": "down"}})), price="1,1,1").stopped
     new = play(in_turn(submit(CAUSE)))
     verdict = rootbench.swap(old, new, by="cost").verdict
-    assert new.rows[0].retries == 0 and not verdict.swap and "failed requests in abandoned" in verdict.reason
+    assert not verdict.swap and verdict.reason == "the candidate had 8 retried requests"
 
 
 def test_run_ends_with_the_verdict_against_its_baseline(tmp_path, play, provider, arguments):

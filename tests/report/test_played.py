@@ -1,24 +1,14 @@
 """Reports on runs that were really played, against the scripted provider."""
 
-import base64
-import re
-import zlib
-
 from playwright.sync_api import expect
 
 from rootbench import api
+from tests.report.reading import everything_in
 from tests.support.product import CAUSE, rootbench
 from tests.support.provider import Raw, Say, in_order, in_turn, shell, submit
 
 MARKUP = '</script></title><img src=x onerror="window.ran=1"><b class=planted>$\\frac{a}{$ {{7*7}} &amp;<!--'
 KEY = "key-0123456789abcdef"
-
-
-def everything_in(report):
-    html = report.read_text()
-    packs = re.findall(r'data-scenario="[^"]*">([^<]*)<', html)
-    assert packs
-    return "\n".join([html, *(zlib.decompress(base64.b64decode(pack)).decode() for pack in packs)])
 
 
 def test_markup_stays_text(play, visit, tmp_path):
@@ -59,6 +49,15 @@ def test_free_unknown_and_unfinished_arms_are_told_apart(play, visit, tmp_path):
     expect(page.locator("#cost figcaption")).to_contain_text("The cost is unknown for compatible/unpriced.")
     expect(page.locator("#turns .wide .dot")).to_have_count(3)
     expect(page.locator("#grid td:empty")).to_have_count(1)
+
+
+def test_baselines_alone_show_no_costs_and_no_designs(play, visit, tmp_path):
+    run = play(None, model=None, agent=["rules", f"constant:{CAUSE}"])
+    page = visit(api.report(run.path, out=tmp_path / "report.html"))
+    expect(page.locator("#leaderboard table").first.get_by_text("baseline")).to_have_count(2)
+    expect(page.locator("#cost, #designs, a[href='#cost'], a[href='#designs']")).to_have_count(0)
+    assert "$" not in page.locator("#leaderboard").text_content()
+    expect(page.locator("#turns .wide .dot")).to_have_count(2)
 
 
 def test_no_key_and_no_host_path_gets_out(play, tmp_path, monkeypatch, quick_retries):

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from rootbench.analysis.figures import cost_per
-from rootbench.analysis.intervals import Interval, mean, share_interval
+from rootbench.analysis.intervals import Interval, share_interval
 from rootbench.analysis.sources import Entrant
 from rootbench.runs.results import Row, scenario_means
 from rootbench.scoring.axes import Axis
@@ -64,9 +65,9 @@ def _calibration(entrant: Entrant) -> Calibration:
     axes = {axis: _rate(axis, rows) for axis in TITLES if (rows := bases.get(axis, entrant.rows))}
     right = list(entrant.by_case([any(axis in GOOD for axis in row.axes) for row in entrant.rows]).values())
     costs = list(entrant.costs.values()) if entrant.costs else None
-    return Calibration(entrant.name, axes, mean(costs) if costs else None, *cost_per(costs, right, len(right)))
+    return Calibration(entrant.name, axes, fmean(costs) if costs else None, *cost_per(costs, right, len(right)))
 
 
 def _rate(axis: Axis, rows: Sequence[Row]) -> Rate:
     shares = list(scenario_means((row.scenario, axis in row.axes) for row in rows).values())
-    return Rate(mean(shares), share_interval(shares), len(shares))
+    return Rate(fmean(shares), share_interval(shares), len(shares))

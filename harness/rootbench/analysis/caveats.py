@@ -1,14 +1,16 @@
 """What a reader must know before setting arms side by side, as sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rootbench.analysis.sources import Entrant, View
 from rootbench.runs.results import Run
 from rootbench.scoring.precision import SCORING_VERSION
 from rootbench.suites.suite import natural_order
+from rootbench.wording import some
 
-_LISTED = 5
+_some = partial(some, most=5)
 
 
 def caveats_of(entrants: Sequence[Entrant], view: View) -> list[str]:
@@ -24,11 +26,6 @@ def caveats_of(entrants: Sequence[Entrant], view: View) -> list[str]:
         *_agents(played),
         *_restated(view),
     ]
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    return ", ".join(listed[:_LISTED]) + (f" and {len(listed) - _LISTED} more" if len(listed) > _LISTED else "")
 
 
 def _incomplete(entrants: Sequence[Entrant]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from statistics import fmean
 
 from rootbench.analysis.calibration import Calibration, calibrations, leader
 from rootbench.analysis.caveats import caveats_of
@@ -12,7 +13,6 @@ from rootbench.analysis.constant import ConstantAnswer, Constants
 from rootbench.analysis.effects import Effect, design_effects, design_settings
 from rootbench.analysis.figures import Figures, figures_of
 from rootbench.analysis.frontier import frontier
-from rootbench.analysis.intervals import mean
 from rootbench.analysis.paired import Gap, differences, paired_tests
 from rootbench.analysis.sources import Case, Entrant, View, open_entrants
 from rootbench.errors import RootbenchError
@@ -39,10 +39,13 @@ class ArmResult:
     figures: Figures
     scores: dict[str, float]
     """By scenario, the mean of its repeats."""
+    planned: int
+    """The episodes that `figures` would rest on if none were pending."""
     pending: int
     outside: bool
     """The user's own program, for which each tool call is a turn."""
     keys_exposed: bool
+    reads_the_key: bool
 
 
 @dataclass(frozen=True)
@@ -87,12 +90,16 @@ class Comparison:
     """Those that any arm finished, in order."""
     runs: list[Run]
 
+    @property
+    def all_free(self) -> bool:
+        return all(arm.figures.cost_usd == 0 for arm in self.arms)
+
 
 def compare_runs(paths: Sequence[str | Path], view: View | None = None) -> Comparison:
     view = view or View()
     planned = open_entrants(paths, view)
     wholes = {entrant.with_causes(): entrant for entrant in planned if entrant.rows}
-    entrants = sorted(wholes, key=lambda entrant: -mean(list(entrant.scores.values())))
+    entrants = sorted(wholes, key=lambda entrant: -fmean(list(entrant.scores.values())))
     if not entrants:
         raise RootbenchError("there is nothing to compare: no episode has finished on these scenarios")
     homes = {case: entrant.run for entrant in entrants for case in entrant.scores}
@@ -126,9 +133,11 @@ def _result(entrant: Entrant, whole: Entrant) -> ArmResult:
         settings=design_settings(entrant.arm.design),
         figures=figures_of(entrant),
         scores={case.scenario: score for case, score in whole.scores.items()},
+        planned=sum(entrant.planned.values()),
         pending=whole.pending,
         outside=entrant.outside,
         keys_exposed=entrant.keys_exposed,
+        reads_the_key=entrant.reads_the_key,
     )
 
 
@@ -153,7 +162,7 @@ def _frontier(entrants: Sequence[Entrant]) -> list[str]:
     if not shared:
         return []
     points = {
-        entrant.name: (mean([entrant.scores[case] for case in shared]), mean([costs[case] for case in shared]))
+        entrant.name: (fmean([entrant.scores[case] for case in shared]), fmean([costs[case] for case in shared]))
         for entrant, costs in priced.items()
     }
     return frontier(points)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
+from statistics import fmean
 
-from rootbench.analysis.intervals import mean
 from rootbench.scoring.precision import score_names
 from rootbench.suites.suite import Marking
 
@@ -31,7 +31,7 @@ class Constants:
 
     def best(self, positions: Sequence[int]) -> ConstantAnswer:
         """On the scenarios at these positions of `markings`."""
-        means = {answer: mean([scores[n] for n in positions]) for answer, scores in self._scores.items()}
+        means = {answer: fmean([scores[n] for n in positions]) for answer, scores in self._scores.items()}
         best = max(means, key=means.__getitem__)
         return ConstantAnswer(list(best), means[best])
 

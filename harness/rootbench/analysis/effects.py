@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 from urllib.parse import urlsplit
 
 from rootbench.agents.design import Design
-from rootbench.analysis.intervals import mean
 from rootbench.analysis.paired import Gap, differences, paired_tests
 from rootbench.analysis.sources import Case, Entrant
 
@@ -53,8 +53,10 @@ def _effect(name: str, matches: Sequence[_Match], gap: Gap) -> Effect:
     if before == after:  # A file that was edited between two runs.
         before, after = (f"{before} in {end.run.path}" for end in ends)
     priced = all(entrant.costs for match in matches for side in match for entrant in side)
-    cost = mean(_change(matches, lambda entrant: entrant.costs or {})) if priced else None
-    return Effect(option, before, after, gap, mean(_change(matches, lambda entrant: entrant.turns)), cost, len(matches))
+    cost = fmean(_change(matches, lambda entrant: entrant.costs or {})) if priced else None
+    return Effect(
+        option, before, after, gap, fmean(_change(matches, lambda entrant: entrant.turns)), cost, len(matches)
+    )
 
 
 def _changes(entrants: Mapping[Entrant, dict[str, Hashable]], name: str) -> Iterator[list[_Match]]:
@@ -94,4 +96,4 @@ def _pooled(columns: Sequence[Mapping[Case, float]]) -> dict[Case, float]:
     for column in columns:
         for case, value in column.items():
             by_case[case].append(value)
-    return {case: mean(values) for case, values in by_case.items()}
+    return {case: fmean(values) for case, values in by_case.items()}

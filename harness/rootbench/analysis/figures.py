@@ -2,8 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from statistics import fmean
 
-from rootbench.analysis.intervals import Interval, amount_interval, mean, percentile, ratio_interval, share_interval
+import numpy
+
+from rootbench.analysis.intervals import Interval, amount_interval, ratio_interval, share_interval
 from rootbench.analysis.sources import Entrant
 from rootbench.runs.results import mean_of
 
@@ -52,25 +55,25 @@ def figures_of(entrant: Entrant) -> Figures:
     costs = list(entrant.costs.values()) if entrant.costs else None
     per_point, per_point_interval = cost_per([cost / 100 for cost in costs] if costs else None, scores, len(rows))
     per_solved, per_solved_interval = cost_per(costs, solved, len(rows))
-    seconds = [row.seconds for row in rows]
+    p50, p95 = numpy.quantile([row.seconds for row in rows], [0.5, 0.95]).tolist()
     tokens = {name: mean_of(rows, name) or 0.0 for name in _TOKENS}
     return Figures(
         scenarios=len(scores),
         episodes=len(rows),
-        score=mean(scores),
+        score=fmean(scores),
         score_interval=share_interval(scores, len(rows)),
-        solved=mean(solved),
-        turns=mean(list(entrant.turns.values())),
+        solved=fmean(solved),
+        turns=fmean(list(entrant.turns.values())),
         tool_calls=mean_of(rows, "tool_calls") or 0.0,
         tokens=tokens if any(tokens.values()) or not (entrant.outside or entrant.arm.model) else None,
-        cost_usd=mean(costs) if costs else None,
+        cost_usd=fmean(costs) if costs else None,
         cost_interval=amount_interval(costs) if costs else None,
         cost_per_point=per_point,
         cost_per_point_interval=per_point_interval,
         cost_per_solved=per_solved,
         cost_per_solved_interval=per_solved_interval,
-        p50_seconds=percentile(seconds, 0.5),
-        p95_seconds=percentile(seconds, 0.95),
+        p50_seconds=p50,
+        p95_seconds=p95,
         # An episode that never tried to answer has no valid answer either, and is counted among the losses.
         format_failures=sum(not r.format_valid and bool(r.status or r.rejected_submissions) for r in rows),
         fabrications=sum("fabrication" in row.axes for row in rows),
@@ -84,4 +87,4 @@ def figures_of(entrant: Entrant) -> Figures:
 def cost_per(costs: list[float] | None, shares: list[float], trials: int) -> tuple[float | None, Interval | None]:
     if costs is None or not any(shares):
         return None, None
-    return mean(costs) / mean(shares), ratio_interval(costs, shares, trials)
+    return fmean(costs) / fmean(shares), ratio_interval(costs, shares, trials)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import exp, fsum, log, sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from scipy.special import stdtrit
@@ -14,26 +15,14 @@ class Interval(NamedTuple):
     high: float
 
 
-def mean(values: Sequence[float]) -> float:
-    return fsum(values) / len(values)
-
-
 def spread(values: Sequence[float]) -> float:
     """The sum of the squared distances from the mean."""
-    centre = mean(values)
+    centre = fmean(values)
     return fsum((value - centre) ** 2 for value in values)
 
 
 def t_quantile(cases: int, share: float = 1 - ALPHA / 2) -> float:
     return float(stdtrit(cases - 1, share))
-
-
-def percentile(values: Sequence[float], share: float) -> float:
-    """Interpolated between the two nearest values."""
-    ordered = sorted(values)
-    whole, part = divmod(share * (len(ordered) - 1), 1)
-    below, above = ordered[int(whole)], ordered[min(int(whole) + 1, len(ordered) - 1)]
-    return below + part * (above - below)
 
 
 def share_interval(shares: Sequence[float], trials: int | None = None) -> Interval:
@@ -42,7 +31,7 @@ def share_interval(shares: Sequence[float], trials: int | None = None) -> Interv
     Wilson's interval, at the number of coin flips that would have the same standard error. Repeats that agree
     are worth one flip a case, and repeats that are independent one flip each.
     """
-    cases, centre = len(shares), mean(shares)
+    cases, centre = len(shares), fmean(shares)
     if cases < 2:
         return Interval(0.0, 1.0)
     variance = spread(shares) / (cases - 1) / cases
@@ -58,7 +47,7 @@ def share_interval(shares: Sequence[float], trials: int | None = None) -> Interv
 
 def amount_interval(amounts: Sequence[float]) -> Interval | None:
     """For the mean of costs or times. It is symmetric on a log scale, since these have a long tail and no sign."""
-    cases, centre = len(amounts), mean(amounts)
+    cases, centre = len(amounts), fmean(amounts)
     if centre == 0:
         return Interval(0.0, 0.0)
     if cases < 2:
@@ -72,7 +61,7 @@ def ratio_interval(amounts: Sequence[float], shares: Sequence[float], trials: in
 
     The two intervals are combined on a log scale, with their correlation: a hard case is often a dear one too.
     """
-    amount, share, of_amount = mean(amounts), mean(shares), amount_interval(amounts)
+    amount, share, of_amount = fmean(amounts), fmean(shares), amount_interval(amounts)
     if share == 0 or of_amount is None:
         return None
     if amount == 0:

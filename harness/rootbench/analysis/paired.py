@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
+from statistics import fmean
 from typing import Literal, TypeVar
 
 from scipy.special import stdtr
 
-from rootbench.analysis.intervals import ALPHA, Interval, mean, spread, t_quantile
+from rootbench.analysis.intervals import ALPHA, Interval, spread, t_quantile
 
 Case = TypeVar("Case", bound=Hashable)
 Strength = Literal["strong", "suggestive", "none"]
@@ -47,7 +48,7 @@ def differences(a: Mapping[Case, float], b: Mapping[Case, float]) -> dict[Case, 
 
 def paired_test(values: Sequence[float]) -> Gap:
     """A t test of one set of differences, taken alone."""
-    cases, centre = len(values), mean(values)
+    cases, centre = len(values), fmean(values)
     if cases < 2:
         return Gap(centre, Interval(-1.0, 1.0), cases, 1.0, 1.0)
     error = _standard_error(spread(values), cases)

@@ -1,22 +1,18 @@
 """A comparison and a scorecard as headings, sentences and tables."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from rootbench.analysis.calibration import TITLES, Calibration
 from rootbench.analysis.comparison import ArmResult, Breakdown, Comparison
 from rootbench.analysis.figures import Figures
 from rootbench.analysis.intervals import Interval
-from rootbench.analysis.paired import Gap
 from rootbench.analysis.swap import Scorecard, Side
+from rootbench.cli.differences_text import effect_blocks, pair_blocks
 from rootbench.cli.printing import Block, Heading, Table
-from rootbench.wording import dollars, percent, seconds
+from rootbench.wording import dollars, percent, percent_range, points, points_range, seconds
 
-_MOST_PAIRS = 28
 _MOST_COLUMNS = 5
-_GAP = [">points", ">95% interval", ">n", ">Holm p", "evidence"]
-_EVIDENCE = {"strong": "strong", "suggestive": "suggestive", "none": "cannot tell"}
 
 
 def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
@@ -26,8 +22,8 @@ def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     yield from _costs(comparison)
     yield from _work(comparison.arms)
     yield from _failures(comparison.arms)
-    yield from _pairs(comparison)
-    yield from _effects(comparison)
+    yield from pair_blocks(comparison)
+    yield from effect_blocks(comparison)
     for by, parts in groupby(comparison.breakdowns, lambda part: part.by):
         yield from _breakdowns(by, list(parts), comparison.arms)
 
@@ -37,7 +33,7 @@ def scorecard_blocks(card: Scorecard) -> Iterator[Block]:
     yield Heading(f"Verdict: {'swap' if verdict.swap else 'keep'}")
     yield f"Because {verdict.reason}."
     yield (
-        f"Candidate less incumbent: {gap.difference * 100:+z.1f} points, 95% interval {_points(gap.interval)}, "
+        f"Candidate less incumbent: {points(gap.difference)} points, 95% interval {points_range(*gap.interval)}, "
         f"paired on {gap.cases} scenario{'s' * (gap.cases > 1)}."
     )
     if not verdict.conclusive:
@@ -78,8 +74,8 @@ def _scores(comparison: Comparison) -> Iterator[Block]:
     rows = [
         [
             arm.name + " (keys not hidden)" * arm.keys_exposed,
-            *(percent(f.score), f"{f.score_interval.low:.1%} to {f.score_interval.high:.1%}", percent(f.solved)),
-            *(f.scenarios, f"{len(arm.rows)}/{len(arm.rows) + arm.pending}"),
+            *(percent(f.score), percent_range(*f.score_interval), percent(f.solved)),
+            *(f.scenarios, f"{f.episodes}/{arm.planned}"),
         ]
         for arm in comparison.arms
         for f in [arm.figures]
@@ -90,6 +86,9 @@ def _scores(comparison: Comparison) -> Iterator[Block]:
 
 
 def _costs(comparison: Comparison) -> Iterator[Block]:
+    if comparison.all_free:
+        yield "No arm cost anything."
+        return
     yield Heading("Cost, with 95% intervals")
 
     def cells(f: Figures) -> list[str]:
@@ -122,44 +121,13 @@ def _work(arms: Sequence[ArmResult]) -> Iterator[Block]:
 
 
 def _failures(arms: Sequence[ArmResult]) -> Iterator[Block]:
-    yield Heading("Failures, in all episodes")
+    yield Heading("Failures, summed over the scored episodes")
     rows = [
         [a.name, f.format_failures, f.fabrications, f.denied_commands, f.retries] for a in arms for f in [a.figures]
     ]
     yield Table(["arm", ">format failures", ">fabrications", ">refused commands", ">retries"], rows)
     losses = [[arm.name, ", ".join(f"{kind} {n}" for kind, n in arm.figures.losses.items()) or "-"] for arm in arms]
     yield Table(["arm", "lost by"], losses)
-
-
-def _pairs(comparison: Comparison) -> Iterator[Block]:
-    if not (pairs := comparison.pairs):
-        return
-    yield Heading("Paired differences")
-    names = [arm.name for arm in comparison.arms]
-    near = {*pairwise(names), *((names[0], name) for name in names)}
-    shown = pairs if len(pairs) <= _MOST_PAIRS else [pair for pair in pairs if (pair.a, pair.b) in near]
-    yield Table(["a", "less b", *_GAP], [[pair.a, pair.b, *_gap(pair.gap)] for pair in shown])
-    counts = Counter(pair.gap.strength for pair in pairs)
-    yield (
-        f"Strong: {counts['strong']} of {len(pairs)}. Suggestive, which holds only before correcting for the number "
-        f"of pairs: {counts['suggestive']}. n is the scenarios that both arms finished."
-    )
-    if len(shown) < len(pairs):
-        yield "Each arm is shown against the best and the next. --format json has every pair."
-
-
-def _effects(comparison: Comparison) -> Iterator[Block]:
-    if not comparison.effects:
-        return
-    yield Heading("Design settings, with the others held equal")
-    rows = [
-        [
-            *(e.setting, f"{e.before} -> {e.after}", e.matches, *_gap(e.gap), f"{e.turns:+.1f}"),
-            "unknown" if e.cost_usd is None else f"{'-' if e.cost_usd < 0 else '+'}{dollars(abs(e.cost_usd))}",
-        ]
-        for e in comparison.effects
-    ]
-    yield Table(["setting", "change", ">pairs of arms", *_GAP, ">turns", ">cost"], rows)
 
 
 def _breakdowns(by: str, parts: Sequence[Breakdown], arms: Sequence[ArmResult]) -> Iterator[Block]:
@@ -186,15 +154,6 @@ def _facts(side: Side) -> dict[str, str]:
         "cost an episode": dollars(figures.cost_usd),
         "errors": ", ".join(side.errors) or "none",
     }
-
-
-def _gap(gap: Gap) -> list[object]:
-    p = "<0.001" if gap.corrected_p < 0.001 else f"{gap.corrected_p:.3f}"
-    return [f"{gap.difference * 100:+z.1f}", _points(gap.interval), gap.cases, p, _EVIDENCE[gap.strength]]
-
-
-def _points(interval: Interval) -> str:
-    return f"{interval.low * 100:+.1f} to {interval.high * 100:+.1f}"
 
 
 def _short(figures: Figures | None) -> str:

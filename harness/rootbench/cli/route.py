@@ -12,7 +12,7 @@ from rootbench.cli import options
 from rootbench.cli.compare import KEEP
 from rootbench.cli.printing import Block, Heading, Table, print_blocks
 from rootbench.errors import RootbenchError
-from rootbench.wording import dollars, percent, seconds
+from rootbench.wording import dollars, percent, percent_range, seconds
 
 if TYPE_CHECKING:
     from rootbench.routing.scorecard import Routed
@@ -74,7 +74,7 @@ def _blocks(cards: Sequence["Routed"]) -> Iterator[Block]:
     yield Heading("Scorecard")
     rows = [
         [
-            *(card.arm, percent(f.score), f"{f.score_interval.low:.1%} to {f.score_interval.high:.1%}"),
+            *(card.arm, percent(f.score), percent_range(*f.score_interval)),
             *(percent(f.solved), f"{percent(card.error_rate)} of {card.requests}"),
             *(seconds(f.p50_seconds), seconds(f.p95_seconds), dollars(f.cost_usd)),
         ]

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from rootbench.analysis.figures import Figures, figures_of
-from rootbench.analysis.intervals import mean
 from rootbench.analysis.sources import Entrant, View, open_entrants
 from rootbench.analysis.swap import abandoned_failures
 from rootbench.runs.results import Row
@@ -55,7 +55,7 @@ def _routed(entrant: Entrant) -> Routed:
         arm=entrant.name,
         run=str(entrant.run.path),
         asks=asks,
-        categories={category: mean(recalls) for category, recalls in by_category.items()},
+        categories={category: fmean(recalls) for category, recalls in by_category.items()},
         figures=figures_of(entrant) if entrant.rows else None,
         requests=requests,
         failed_requests=failed,
@@ -67,4 +67,4 @@ def _routed(entrant: Entrant) -> Routed:
 def _asked(entrant: Entrant, id: str, rows: list[Row]) -> Asked:
     observed = Counter(name for row in rows for name in row.submitted)
     category, expected = entrant.run.manifest.scenarios[id].family, list(entrant.run.marking(id).key.tools)
-    return Asked(id, category, expected, dict(observed.most_common()), len(rows), mean([row.score for row in rows]))
+    return Asked(id, category, expected, dict(observed.most_common()), len(rows), fmean([row.score for row in rows]))

@@ -85,28 +85,26 @@ def _panels(figure: Figure, chart: Chart) -> list[tuple[Axes, list[Point]]]:
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0) if start == left else NullFormatter())
         return axes
 
-    panels, edge = [], left + min(width * 0.25, 50 + 22 * len(free)) if rest else right
+    panels, edge = [], left + min(width * 0.25, 50 + 22 * len(free))
     if free:
         strip = panel(left, edge)
         strip.set(xlim=(0, 1), xticks=[0.5], xticklabels=["free"])
         strip.xaxis.grid(False)
         # Side by side, so that equal scores do not hide each other.
         panels.append((strip, [replace(point, x=(n + 0.5) / len(free)) for n, point in enumerate(free)]))
-    if rest:
-        axes, values = panel(edge + 16 if free else left, right), [point.x for point in rest]
-        axes.set_xlabel(chart.x_label)
-        if chart.is_cost:
-            low, high = min(values) / 1.7, max(values) * 2.4
-            axes.set(xscale="log", xlim=(low, high))
-            crowded = high / low > 10 ** (axes.bbox.width / 170)
-            axes.xaxis.set_major_locator(LogLocator(subs=(1,) if crowded and high / low > 30 else (1, 2, 5)))
-            axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
-            axes.xaxis.set_minor_formatter(NullFormatter())
-        else:
-            axes.set_xlim(0, max(values) * 1.15 + 1)
-            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-        panels.append((axes, rest))
-    return panels
+    axes, values = panel(edge + 16 if free else left, right), [point.x for point in rest]
+    axes.set_xlabel(chart.x_label)
+    if chart.is_cost:
+        low, high = min(values) / 1.7, max(values) * 2.4
+        axes.set(xscale="log", xlim=(low, high))
+        crowded = high / low > 10 ** (axes.bbox.width / 170)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1,) if crowded and high / low > 30 else (1, 2, 5)))
+        axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    else:
+        axes.set_xlim(0, max(values) * 1.15 + 1)
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    return [*panels, (axes, rest)]
 
 
 def _dollar_tick(amount: float, _: int) -> str:
@@ -136,7 +134,10 @@ def _label(figure: Figure, panels: Sequence[tuple[Axes, list[Point]]]) -> None:
     taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for _, _, (x, y) in dots]
     crowded = len(dots) > figure.bbox.width / _WIDTH_FOR_A_NAME
     for point, axes, (x, y) in sorted(dots, key=lambda dot: (not dot[0].on_frontier, dot[0].number)):
-        spots = list(_spots(point, x, y, with_name=point.on_frontier or not crowded))
+        # Above, unless it would then read as the label of a dot that is just there.
+        beneath = any(abs(other[0] - x) < 10 and 0 < other[1] - y < 18 for _, _, other in dots)
+        rises = (-10, 0, 9) if beneath else (9, 0, -10)
+        spots = list(_spots(point, x, y, rises, with_name=point.on_frontier or not crowded))
         # A name must cover nothing. A number goes where it covers least.
         costs = [
             (100 * (box.x0 < axes.bbox.x0 - 8 or box.x1 > axes.bbox.x1 + 14) + box.count_overlaps(taken))
@@ -150,10 +151,10 @@ def _label(figure: Figure, panels: Sequence[tuple[Axes, list[Point]]]) -> None:
         figure.text(at[0], at[1], text, ha=side, color=colour, gid=f"label-{point.number}")
 
 
-def _spots(point: Point, x: float, y: float, with_name: bool) -> Iterator[tuple[str, str, Bbox]]:
+def _spots(point: Point, x: float, y: float, rises: Sequence[int], with_name: bool) -> Iterator[tuple[str, str, Bbox]]:
     """The labels that a dot could have, best first: the text, its alignment and what it would cover."""
     name = point.name if len(point.name) <= _LONGEST_LABEL else f"{point.name[:20]}…{point.name[-25:]}"
-    for words, rise, side in product([name] * with_name + [""], (9, 0, -10), ("left", "right")):
+    for words, rise, side in product([name] * with_name + [""], rises, ("left", "right")):
         text = (f"{point.number}  {words}" if side == "left" else f"{words}  {point.number}").strip()
         width = sum(1 if ord(letter) > 0x2E00 else 0.56 for letter in text) * _FONT
         yield text, side, Bbox.from_bounds(x + 7 if side == "left" else x - 7 - width, y + rise - 6.5, width, 13)

@@ -6,7 +6,7 @@ from rootbench.runs.results import Row
 from rootbench.scoring.answer import Entry
 from rootbench.scoring.key import Group, Key
 from rootbench.scoring.precision import Score
-from rootbench.wording import dollars, percent
+from rootbench.wording import dollars, percent, seconds
 
 _UNANSWERED = {
     "max_turns": "It ran out of turns",
@@ -75,7 +75,7 @@ def _facts(row: Row) -> dict[str, object]:
         "Turns": str(row.turns),
         "Tool calls": str(row.tool_calls),
         "Cost": dollars(row.cost_usd),
-        "Time": f"{row.seconds:.1f} s",
+        "Time": seconds(row.seconds),
         "Tokens in": tokens_in and f"{tokens_in:,}",
         "Tokens out": row.output_tokens and f"{row.output_tokens:,}",
         "Stop reason": row.stop_reason.replace("_", " "),

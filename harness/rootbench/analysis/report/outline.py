@@ -9,7 +9,6 @@ from rootbench.analysis.comparison import ArmResult, Comparison
 from rootbench.analysis.intervals import Interval
 from rootbench.analysis.paired import Gap
 from rootbench.analysis.report.charts import Chart, Point
-from rootbench.runs.casting import ORACLE
 from rootbench.wording import dollars, percent
 
 
@@ -28,7 +27,7 @@ class Outline:
     def contenders(self) -> list[ArmResult]:
         """The oracle is handed the key, so it is not a choice that anyone has."""
         arms = self.comparison.arms
-        return [arm for arm in arms if arm.arm.model or arm.arm.agent != ORACLE] or arms
+        return [arm for arm in arms if not arm.reads_the_key] or arms
 
     @property
     def leader(self) -> ArmResult:
@@ -89,6 +88,11 @@ class Outline:
         """No design binds a baseline."""
         return [arm for arm in self.comparison.arms if arm.arm.runs_commands]
 
+    @property
+    def has_designs(self) -> bool:
+        """The oracle's design is of interest only where it varies."""
+        return bool(self.varied) or any(not arm.reads_the_key for arm in self.designed)
+
     def short_name(self, arm: ArmResult) -> str:
         """Without the provider, unless that alone tells two arms apart."""
         short = arm.name.removeprefix(f"{arm.arm.model.provider}/") if arm.arm.model else arm.name
@@ -104,10 +108,12 @@ class Outline:
         arms, constant = self.comparison.arms, self.comparison.constant.score
         costs = [self._point(arm, arm.figures.cost_usd) for arm in arms if arm.figures.cost_usd is not None]
         turns = [self._point(arm, arm.figures.turns) for arm in arms]
-        return [
-            Chart("cost", "Mean cost of an episode (log scale)", costs, True, constant),
-            Chart("turns", "Mean turns in an episode", turns, False, constant),
-        ]
+        by_cost = Chart("cost", "Mean cost of an episode (log scale)", costs, True, constant)
+        by_turns = Chart("turns", "Mean turns in an episode", turns, False, constant)
+        # With no cost above zero, the dots' places along the axis would mean nothing.
+        if not any(point.x for point in costs):
+            by_cost = replace(by_cost, points=[])
+        return [by_turns] if self.comparison.all_free else [by_cost, by_turns]
 
     def _point(self, arm: ArmResult, x: float) -> Point:
         figures, name = arm.figures, self.shown(arm.name)

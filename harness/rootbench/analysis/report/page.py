@@ -42,7 +42,8 @@ def _render(comparison: Comparison) -> str:
         # Every value passes through here, so that no template has to remember to.
         finalize=lambda value: value if isinstance(value, Markup) else shown(str(value)),
     )
-    environment.filters |= {"percent": wording.percent, "dollars": wording.dollars, "about": about, "markup": Markup}
+    figures = (wording.percent, wording.points, wording.dollars, wording.seconds)
+    environment.filters |= {f.__name__: f for f in figures} | {"about": about, "markup": Markup}
     outline, script = Outline(comparison, shown), read_text(_TEMPLATES / "viewer.js")
     environment.globals |= {"comparison": comparison, "outline": outline, "draw": draw, "axes": TITLES}
     return environment.get_template("page.html").render(

@@ -24,6 +24,8 @@ def steps(events: Iterable[Json], censor: Censor) -> Iterator[Step]:
         match event["type"]:
             case "setback":
                 yield Step("notice", "A request failed", censor.host(event["reason"]))
+            case "interruption" | "resume":
+                yield Step("notice", "A pause", "the run stopped here, and was resumed")
             case "message" if event["role"] in ("system", "user"):
                 yield Step("told", event["role"], event["text"])
             case "message":

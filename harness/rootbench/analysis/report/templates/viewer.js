@@ -89,7 +89,7 @@ function render(pack, scenario, number, index) {
   const arm = pack.arms[number];
   const episode = arm?.episodes[index - 1];
   if (!episode) return false;
-  const choice = make("select", Object.entries(pack.arms).map(([n, { name }]) => new Option(`${n}. ${name}`, n)));
+  const choice = make("select", Object.entries(pack.arms).map(([n, { name }]) => new Option(spelt(`${n}. ${name}`), n)));
   choice.value = number;
   choice.setAttribute("aria-label", "Arm");
   choice.onchange = () => link("", scenario, choice.value, 1).click();
@@ -98,7 +98,7 @@ function render(pack, scenario, number, index) {
   );
   const facts = Object.entries(episode.facts).map(([name, value]) => make("div", make("dt", name), make("dd", value)));
   const shortened = episode.steps.flatMap(([, ...ids]) => ids).some((id) => Array.isArray(pack.texts[id]));
-  viewer.querySelector("h2").replaceChildren(scenario, make("small", pack.about));
+  viewer.querySelector("h2").replaceChildren(spelt(scenario), make("small", pack.about));
   viewer.querySelector("nav").replaceChildren(choice, make("div.tabs", tabs));
   viewer.querySelector(".body").replaceChildren(
     make(
