@@ -127,9 +127,7 @@ def test_a_full_disk(provider, settings, arguments, check, tmp_path, kilobytes):
     provider.script = script = Script(turns=30)
     (disk := tmp_path / "disk").mkdir()
     run = [*COMMAND, *arguments(**{**settings, "out": disk / "run"})]
-    inside = (
-        f'mount -t tmpfs -o size={kilobytes}k none {disk} && "$@"; ended=$?; cp -r {disk}/run {tmp_path}; exit $ended'
-    )
+    inside = f'mount -t tmpfs -o size={kilobytes}k none {disk}; trap "cp -r {disk}/run {tmp_path}" EXIT; "$@"'
     own_mounts = ["unshare", "--mount", *["--map-current-user", "--keep-caps"] * bool(os.getuid())]
     if os.getuid():  # bubblewrap will not start with capabilities that it was not installed with.
         run = ["setpriv", "--inh-caps=-all", "--ambient-caps=-all", *run]

@@ -58,7 +58,7 @@ def test_a_resume_that_crashes_too_loses_nothing_and_pays_for_nothing_twice(prov
 
     assert len(provider.requests) == 6 * 2 + 2  # Only the two requests that were under way are made again.
     assert [(row.score, row.cost_usd) for row in results(tmp_path / "run")] == [(1, 2)] * 6
-    assert "Spent: $12.00 and 2 calls of unknown cost" in summary
+    assert "Spent: $12.00" in summary and "(2 unpriced calls) on abandoned attempts" in summary
     rootbench(*command)
     assert len(provider.requests) == 14
 

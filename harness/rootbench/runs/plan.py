@@ -1,10 +1,10 @@
 """Turn an experiment into the episodes that are still to be played. Nothing here spends or writes."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
 from rootbench.errors import RootbenchError, UsageError
@@ -108,9 +108,8 @@ def make_plan(
 
 
 def _new_folder() -> Path:
-    stem = f"runs/{datetime.now():%Y-%m-%d-%H%M%S}"
-    paths = (Path(f"{stem}-{number}" if number > 1 else stem) for number in count(1))
-    return next(path for path in paths if not path.exists())
+    """A script may start several runs in one second."""
+    return Path(f"runs/{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}")
 
 
 def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Slot]:

@@ -1,7 +1,7 @@
 """All that can fail for free, done before the first paid request."""
 
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 
 from rootbench.errors import RootbenchError
 from rootbench.evidence.triage import triage
@@ -15,25 +15,32 @@ from rootbench.sandboxes.executor import Backend
 from rootbench.suites.suite import Scenario
 
 
-@asynccontextmanager
-async def open_models(plan: Plan) -> AsyncIterator[dict[str, RemoteModel]]:
+def connect_models(plan: Plan) -> dict[str, RemoteModel]:
     """By arm. Arms that differ only in their loop share one model, and so its connections."""
     shared: dict[tuple[str, str | None], RemoteModel] = {}
     models = {}
-    async with AsyncExitStack() as stack:
-        for arm in plan.pending_arms:
-            if arm.model:
-                if (identity := (arm.model.model_dump_json(), arm.design.reasoning_effort)) not in shared:
-                    shared[identity] = RemoteModel(arm.model, arm.design.reasoning_effort)
-                    stack.push_async_callback(shared[identity].close)
-                models[arm.label] = shared[identity]
-        yield models
+    for arm in plan.pending_arms:
+        if arm.model:
+            if (identity := (arm.model.model_dump_json(), arm.design.reasoning_effort)) not in shared:
+                shared[identity] = RemoteModel(arm.model, arm.design.reasoning_effort)
+            models[arm.label] = shared[identity]
+    return models
+
+
+@asynccontextmanager
+async def closing_models(models: Mapping[str, RemoteModel]) -> AsyncIterator[set[RemoteModel]]:
+    """Connections open on first use, and belong to the event loop that used them."""
+    try:
+        yield set(models.values())
+    finally:
+        for model in models.values():
+            await model.close()
 
 
 def check_models(plan: Plan) -> None:
     async def check_names() -> None:
-        async with open_models(plan) as models:
-            for model in set(models.values()):
+        async with closing_models(connect_models(plan)) as models:
+            for model in models:
                 await model.check_name()
 
     specs = {arm.agent: arm.model for arm in plan.pending_arms if arm.model}

@@ -2,7 +2,7 @@
 
 import resource
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from rootbench.runs.blocking import block_on
@@ -11,7 +11,14 @@ from rootbench.runs.episode import Shared
 from rootbench.runs.ledger import Purse
 from rootbench.runs.outsiders import check_unchanged, open_runners
 from rootbench.runs.plan import Plan
-from rootbench.runs.preflight import check_models, inspect_sandbox, load_scenarios, open_backend, open_models
+from rootbench.runs.preflight import (
+    check_models,
+    closing_models,
+    connect_models,
+    inspect_sandbox,
+    load_scenarios,
+    open_backend,
+)
 from rootbench.runs.records import Episode
 from rootbench.runs.results import Run
 from rootbench.runs.scheduler import Scheduler
@@ -42,37 +49,42 @@ def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress
     if plan.stored and not plan.pending:
         return plan.stored
     check_unchanged(plan.pending_arms)
+    with ExitStack() as stack:
+        stack.enter_context(plan.folder.locked())
+        shared, progress = _prepare(plan, notify, stack)
+        watch(progress)
+        block_on(_play(plan, shared, progress))
+    finished = Run(plan.folder.path)
+    if not set(plan.slots).isdisjoint(finished.pending):
+        finished.stopped = shared.purse.stopped or "some episodes failed through no fault of the agent's"
+    return finished
+
+
+def _prepare(plan: Plan, notify: Callable[[str], None], stack: ExitStack) -> tuple[Shared, Progress]:
     check_models(plan)
     backend = open_backend(plan, notify)
     scenarios = load_scenarios(plan)
+    stack.enter_context(_swept(backend))
     offers = block_on(inspect_sandbox(backend, plan, scenarios, notify)) if backend else {}
-    outsiders = open_runners(plan.pending_arms, plan.suite.root, plan.folder.path, notify)
-    with plan.folder.locked(), _swept(backend), outsiders as runners:
-        run = enrol(plan, scenarios, backend.name if backend else None, offers)
-        _allow_open_files(1024 + 8 * plan.experiment.concurrency)
-        wanted, purse = set(plan.slots), run.spent()
-        progress = Progress(len(wanted), purse)
-        for earlier in (episode for episode in run.episodes if episode.slot in wanted):
-            progress.add(earlier, run.marking(earlier.scenario))
-        watch(progress)
+    runners = stack.enter_context(open_runners(plan.pending_arms, plan.suite.root, plan.folder.path, notify))
+    run = enrol(plan, scenarios, backend.name if backend else None, offers)
+    at_once = min(plan.experiment.concurrency, len(plan.pending))
+    _allow_open_files(1024 + 8 * at_once)
+    reserve = stack.enter_context(Reserve(plan.folder.reserve_path).held(at_once))
+    wanted, purse = set(plan.slots), run.spent()
+    progress = Progress(len(wanted), purse)
+    for earlier in (episode for episode in run.episodes if episode.slot in wanted):
+        progress.add(earlier, run.marking(earlier.scenario))
+    number, models = len(run.manifest.sessions) - 1, connect_models(plan)
+    return Shared(plan.folder, reserve, number, backend, plan.arms, models, runners, scenarios, purse, notify), progress
 
-        def on_episode(episode: Episode) -> None:
-            progress.add(episode, scenarios[episode.scenario].marking)
 
-        async def play() -> None:
-            async with open_models(plan) as models:
-                number = len(run.manifest.sessions) - 1
-                shared = Shared(
-                    plan.folder, reserve, number, backend, plan.arms, models, runners, scenarios, purse, notify
-                )
-                await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
+async def _play(plan: Plan, shared: Shared, progress: Progress) -> None:
+    def on_episode(episode: Episode) -> None:
+        progress.add(episode, shared.scenarios[episode.scenario].marking)
 
-        with Reserve(plan.folder.reserve_path).held(min(plan.experiment.concurrency, len(plan.pending))) as reserve:
-            block_on(play())
-    finished = Run(plan.folder.path)
-    if not wanted.isdisjoint(finished.pending):
-        finished.stopped = purse.stopped or "some episodes failed through no fault of the agent's"
-    return finished
+    async with closing_models(shared.models):
+        await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
 
 
 @contextmanager

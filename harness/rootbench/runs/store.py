@@ -5,7 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -74,16 +74,22 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold this to write. The system lets go of it when the process dies."""
-        with reading(self.path):
-            self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / ".lock", blocking=False, thread_local=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise RootbenchError(f"another process is running {self.path}") from None
+        with reading(self.path):
+            made = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise RootbenchError(f"another process is running {self.path}") from None
         try:
             yield
         finally:
+            if not self.exists:  # A run that never began leaves nothing behind.
+                with suppress(OSError):
+                    os.unlink(lock.lock_file)
+                    for folder in made:
+                        folder.rmdir()
             lock.release()
 
     @property
