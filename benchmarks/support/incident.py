@@ -134,7 +134,7 @@ class Incident:
         chance, services = self._chance, self.services
         attributes = repr({"server.address": services[1]} | {f"http.detail.{n}": "value" for n in range(6)})
         for number in range(count):
-            trace, parent, first = f"{chance.getrandbits(128):032x}", "", chance.randrange(len(services) - depth)
+            trace, parent, first = f"{chance.getrandbits(128):032x}", "", number % (len(services) - depth + 1)
             for service in services[first : first + depth]:
                 span = f"{chance.getrandbits(64):016x}"
                 yield {
