@@ -45,8 +45,7 @@ def reading(source: object) -> Iterator[None]:
         raise RootbenchError(f"{source}: not valid JSON: {error}") from error
     except yaml.YAMLError as error:
         detail = " ".join(str(error).replace('in "<unicode string>",', "at").split())
-        advice = "; indent with spaces, not tabs" * ("cannot start any token" in detail or "tab character" in detail)
-        raise RootbenchError(f"{source}: not valid YAML: {detail}{advice}") from error
+        raise RootbenchError(f"{source}: not valid YAML: {detail}") from error
     except (ValueError, OverflowError) as error:
         raise RootbenchError(f"{source}: {error}") from error
 

@@ -23,6 +23,7 @@ _PLAIN = {
     "merge": "<<",
     "yes-or-no": "yes|no|on|off",
 }
+_UNSEEN = {"\t": "(indent with spaces, not tabs)", "\xa0": "(a no-break space is at or before that line)"}
 
 
 class YesOrNo(str):
@@ -63,7 +64,14 @@ def parse_yaml(text: str, unique: Collection[str] | None = None) -> list[Any]:
 
     YAML lets the last of two equal keys win in silence. That is refused: for every key, or for those in `unique`.
     """
-    _check_extent(text)
+    try:
+        _check_extent(text)
+    except yaml.MarkedYAMLError as error:
+        # The commonest causes are characters that an editor does not show.
+        marks = [mark.line for mark in (error.context_mark, error.problem_mark) if mark]
+        near = "".join(text.split("\n")[max(min(marks, default=0) - 2, 0) : max(marks, default=0) + 1])
+        error.note = next((advice for character, advice in _UNSEEN.items() if character in near), None)
+        raise
     loader, documents = _Loader(text), []
     while loader.check_node():
         _check_keys(node := loader.get_node(), unique)

@@ -10,6 +10,8 @@ from rootbench.models.model import Json
 
 MAX_CHARACTERS = 50_000
 _MOST_STARTS = 100
+_MOST_MENDED = 2 * MAX_CHARACTERS
+"""Over all starts, since mending is slow and holds up every episode."""
 
 
 def read_answer(text: str) -> tuple[Json | None, bool]:
@@ -23,9 +25,12 @@ def read_answer(text: str) -> tuple[Json | None, bool]:
         with suppress(ValueError, RecursionError):
             if "root_causes" in (value := json.JSONDecoder().raw_decode(text, start)[0]):
                 return value, False
+    allowance = _MOST_MENDED
     for start in reversed(starts):
+        if (allowance := allowance - len(draft := text[start:].partition("```")[0])) < 0:
+            break
         with suppress(ValueError, RecursionError):
-            mended = json_repair.loads(text[start:].partition("```")[0], skip_json_loads=True)
+            mended = json_repair.loads(draft, skip_json_loads=True)
             for value in mended if isinstance(mended, list) else [mended]:
                 # Mending turns a list that broke off into an empty one, which would pass for an answer.
                 if isinstance(value, dict) and (value.get("root_causes") or {"root_causes", "status"} <= value.keys()):

@@ -20,7 +20,7 @@ _SELECT = f"""
         coalesce({attribute("ResourceAttributes", "k8s.pod.name")}, '') AS pod,
         coalesce({attribute("ResourceAttributes", "k8s.container.name")}, '') AS container,
         try_cast({_RESTARTS} AS UINTEGER) AS restarts,
-        coalesce(ServiceName, '') AS service,
+        coalesce(trim(ServiceName), '') AS service,
         coalesce(Timestamp::TIMESTAMP_NS, error('a record has no Timestamp')) AS time,
         CASE WHEN restarts IS NOT NULL THEN coalesce(Body, '')
             ELSE concat_ws(' ', SeverityText, rtrim(Body, chr(10)), nullif(LogAttributes, '{{}}'))

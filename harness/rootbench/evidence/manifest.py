@@ -1,10 +1,10 @@
 """snapshot.json, which says when a snapshot was taken and what it lacks. ITBench's have none."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
-from rootbench.spelling import Typed
+from rootbench.spelling import AnyCase, Typed
 
 
 class Manifest(Typed, BaseModel):
@@ -13,7 +13,7 @@ class Manifest(Typed, BaseModel):
     format: Literal[1] = 1
     start: AwareDatetime
     end: AwareDatetime
-    namespace: str = "default"
+    namespace: Annotated[str, AnyCase] = "default"
     """kubectl's default namespace."""
     absent: list[str] = []
     """What could not be captured, a sentence each."""

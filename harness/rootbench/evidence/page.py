@@ -2,11 +2,11 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, RootModel, model_validator
 
-from rootbench.documents import read_json, reading
+from rootbench.documents import read_json
 from rootbench.evidence.format import ALERTS, parse_time
 from rootbench.spelling import AnyCase, Typed, by_field_name
 
@@ -25,7 +25,7 @@ def _in_utc(moment: datetime) -> datetime:
 class FiringAlert(Typed, BaseModel):
     labels: dict[_Text, _Text] = {}
     annotations: dict[_Text, _Text] = {}
-    state: Annotated[str, AnyCase] = "firing"
+    state: Annotated[Literal["firing", "pending", "inactive"], AnyCase] = "firing"
     since: Annotated[AwareDatetime, AfterValidator(_in_utc)] | None = Field(None, alias="activeat")
 
     @property
@@ -48,22 +48,24 @@ def write_page(snapshot: Path) -> str:
     return "\n".join(["These alerts are firing:", *map(str, alerts[:_MOST_ALERTS]), *more])
 
 
+class _Alerts(RootModel[list[FiringAlert]]):
+    @model_validator(mode="before")
+    @classmethod
+    def _listed(cls, data: object) -> object:
+        """Prometheus answers with the list under `data` and `alerts`, and people save it with either taken off."""
+        for name in ("data", "alerts"):
+            data = by_field_name(data).get(name, data) if isinstance(data, dict) else data
+        if data and not isinstance(data, list):
+            raise ValueError("expected a list of alerts, or Prometheus's answer with one at data.alerts")
+        return data or []
+
+
 def firing_alerts(snapshot: Path) -> list[FiringAlert]:
     """Oldest first."""
     files = next(filter(None, (sorted((snapshot / ALERTS).glob(pattern)) for pattern in _FILES)), None)
     if not files:
         return []
-    with reading(files[-1].name):
-        alerts = TypeAdapter(list[FiringAlert]).validate_python(_listed(read_json(files[-1], object)))
+    alerts = read_json(files[-1], _Alerts).root
     # Alerts of severity "none", such as Watchdog, always fire and page nobody.
     firing = (alert for alert in alerts if alert.state == "firing" and alert.labels.get("severity") != "none")
     return sorted(firing, key=lambda alert: (alert.since.timestamp() if alert.since else 0, str(alert)))
-
-
-def _listed(data: Any) -> Any:
-    """Prometheus answers with the list under `data` and `alerts`, and people save it with either taken off."""
-    for name in ("data", "alerts"):
-        data = by_field_name(data).get(name, data) if isinstance(data, dict) else data
-    if data and not isinstance(data, list):
-        raise ValueError("expected a list of alerts, or Prometheus's answer with one at data.alerts")
-    return data or []

@@ -9,7 +9,7 @@ from rootbench.evidence.format import ALERTS, EVIDENCE
 from rootbench.evidence.links import evidence_files
 from rootbench.evidence.staging import Staged, link, stage_once
 
-RECIPE = "snapshot 4"
+RECIPE = "snapshot 5"
 
 
 def stage(source: Path) -> Staged:
@@ -21,7 +21,7 @@ def stage(source: Path) -> Staged:
             recipe = "\n".join([RECIPE, *files])
             return stage_once(recipe, files.values(), lambda staged: _build(staged, source, files))
         return stage_once(RECIPE, [source], lambda staged: build_from_archive(staged, source))
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise RootbenchError(f"cannot stage {source}: {error}") from error
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_RECORD_BYTES = 16 * 2**20
 _MAX_HEADER_BYTES = 2**16
+_MOMENT = " *(19|20|21)[0-9][0-9][-/][0-9]+[-/][0-9]+([ T]+[0-9:.]+)?"
 _SETTINGS = {
     "autoinstall_known_extensions": "false",
     "autoload_known_extensions": "false",
@@ -36,17 +37,20 @@ class Tables:
         An absent or empty file has no rows. `rowid` keeps the file's order.
         """
         names, newline = _header(path)
-        header = [name.strip().lower() for name in names]
-        if twice := [name for name in (*needs, *may) if header.count(name.lower()) > 1]:
+        header = list(map(_plain, names))
+        if twice := [name for name in (*needs, *may) if header.count(_plain(name)) > 1]:
             raise RootbenchError(f"{path.name} has the column {twice[0]} twice")
-        if header and (missing := [name for name in needs if name.lower() not in header]):
+        if header and (missing := [name for name in needs if _plain(name) not in header]):
             raise RootbenchError(f"{path.name} has no column {missing[0]}; is it tab-separated, with a header?")
         places = {name: f"c{number}" for number, name in enumerate(header)}
-        columns = ", ".join(f'{places.get(name.lower(), "NULL::VARCHAR")} AS "{name}"' for name in (*needs, *may))
+        cells = {name: places.get(_plain(name), "NULL::VARCHAR") for name in (*needs, *may)}
+        columns = ", ".join(f'{_in_utc(c) if _plain(n) == "timestamp" else c} AS "{n}"' for n, c in cells.items())
+        # A spreadsheet saves an empty row as its tabs.
+        filled = " OR ".join(f"{cells[name]} IS NOT NULL" for name in needs)
 
         def create(rows: str) -> None:
             with _explained(f"{path.name} is not a readable table"):
-                source = f"WITH source AS (SELECT {columns} FROM {rows})"
+                source = f"WITH source AS (SELECT {columns} FROM {rows} WHERE {filled})"
                 self._connection.execute(f"CREATE OR REPLACE TABLE {table} AS {source} {select}")
 
         if not header:
@@ -91,6 +95,20 @@ def attribute(column: str, key: str) -> str:
     return f"nullif(regexp_extract({column}, {_literal(pattern)}, 1), '')"
 
 
+def _plain(column: str) -> str:
+    return re.sub(r"[\s_]", "", column.lower())
+
+
+def _in_utc(cell: str) -> str:
+    """SQL for a time as text with no offset, which a cast to TIMESTAMP would drop without applying."""
+    return f"""CASE
+        WHEN {cell} IS NULL OR regexp_full_match({cell}, '{_MOMENT}(Z| UTC)? *') THEN {cell}
+        WHEN regexp_full_match({cell}, '{_MOMENT} ?[+-][0-9:]+ *')
+            THEN make_timestamp(epoch_us({cell}::TIMESTAMPTZ))::VARCHAR
+        ELSE error('the time ' || left({cell}, 40) || ' is not of the form 2026-01-31 12:00:00')
+    END"""
+
+
 def _literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
@@ -103,7 +121,7 @@ def _header(path: Path) -> tuple[list[str], str]:
     try:
         names = next(csv.reader([line.decode("utf-8-sig")], delimiter="\t"), [])
     except (UnicodeDecodeError, csv.Error) as error:
-        raise RootbenchError(f"{path.name} does not start with a header in UTF-8") from error
+        raise RootbenchError(f"{path.name} does not start with a header in UTF-8 that ends in LF or CRLF") from error
     if not names and path.stat().st_size > len(line):
         raise RootbenchError(f"{path.name} starts with an empty line in place of its header")
     return names, r"\r\n" if line.endswith(b"\r\n") else r"\n"

@@ -1,6 +1,6 @@
 """What a command's text shows that it will do, so that it can be refused before any of it runs.
 
-Whatever depends on an expansion is left out. The kernel checks that when the program starts.
+Whatever depends on an expansion is left out, as is a very long command. The kernel checks those as programs start.
 """
 
 import shlex
@@ -9,6 +9,9 @@ from functools import cache
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+MAX_CHARACTERS = 4000
+"""The grammar recovers from errors in quadratic time, which would hold up every episode."""
 
 _BUILTINS = """
     . : [ alias bg bind break builtin caller cd command compgen complete compopt continue coproc declare dirs
@@ -34,9 +37,11 @@ class Outline:
 
 
 def outline(command: str) -> Outline:
+    found = Outline()
+    if len(command) > MAX_CHARACTERS:
+        return found
     parser, query, builtins = _grammar()
     root = parser.parse(command.encode(errors="replace")).root_node
-    found = Outline()
     if root.has_error:  # Bash is the judge of syntax, and words its own errors well.
         return found
     nodes = QueryCursor(query).captures(root)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rootbench.documents import reading
 from rootbench.evidence.staging import Staged, cached_folder
 from rootbench.evidence.triage.facts import Triage
 
@@ -14,7 +15,8 @@ def triage(staged: Staged) -> Triage:
     def fill(folder: Path) -> None:
         from rootbench.evidence.triage.survey import survey  # Imports duckdb.
 
-        (folder / "triage.json").write_text(survey(staged).model_dump_json(), encoding="utf-8")
+        with reading("the snapshot"):
+            (folder / "triage.json").write_text(survey(staged).model_dump_json(), encoding="utf-8")
 
     folder = cached_folder(f"{RECIPE} {staged.root.name}", [], fill)
     return Triage.model_validate_json((folder / "triage.json").read_bytes())
