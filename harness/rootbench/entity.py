@@ -95,6 +95,6 @@ def split_name(text: str) -> tuple[str | None, str, str]:
     """The namespace, if there is one, the kind and the name as typed. Raises ValueError."""
     parts = [part.strip() for part in text.strip(" \t\r\n`'\"").strip("/").split("/")]
     well_formed = len(parts) in (2, 3) and all(len(part.split()) == 1 for part in parts)
-    if not well_formed or len(text) > MAX_NAME_LENGTH:
+    if not well_formed or parts[-2].startswith(".") or len(text) > MAX_NAME_LENGTH:
         raise ValueError(f"{text[:80]!r} is not of the form namespace/Kind/name")
     return parts[0] if len(parts) == 3 else None, parts[-2], parts[-1]

@@ -53,7 +53,7 @@ class _Loader(yaml.CSafeLoader):
     yaml_implicit_resolvers: ClassVar[Any] = {  # type: ignore[misc]
         None: [(_TAG + name, re.compile(rf"(?:{form})\Z", re.I | re.A)) for name, form in _PLAIN.items()]
     }
-    yaml_constructors: ClassVar[Any] = yaml.CSafeLoader.yaml_constructors | {  # type: ignore[misc]
+    yaml_constructors: ClassVar[Any] = yaml.CSafeLoader.yaml_constructors | {
         _TAG + "float": _float,
         _TAG + "yes-or-no": lambda loader, node: YesOrNo(node.value),
     }
@@ -100,8 +100,8 @@ def _check_extent(text: str) -> None:
     deepest = [0]
     values = characters = 0
     for event in yaml.parse(text, yaml.CSafeLoader):
-        if getattr(event, "tag", None) not in (None, _TAG + "str"):
-            raise ValueError(f"line {event.start_mark.line + 1}: take out the tag {event.tag!r}, or quote the value")
+        if (tag := getattr(event, "tag", None)) not in (None, _TAG + "str") and (mark := event.start_mark):
+            raise ValueError(f"line {mark.line + 1}: take out the tag {tag!r}, or quote the value")
         size = (0, 0, 0)
         if isinstance(event, yaml.ScalarEvent):
             size = anchored[event.anchor] = (1, len(event.value), 0)

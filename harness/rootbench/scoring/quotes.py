@@ -56,9 +56,9 @@ class Printed:
 
 def unseen(lines: Iterable[str], outputs: Iterable[Printed]) -> list[str]:
     """Those of `lines` that no output holds."""
-    missing = list(lines)
+    missing = [(line, readings(line)) for line in lines]
     for output in outputs:
         if not missing:
             break
-        missing = [line for line in missing if not any(any(output.places(form)) for form in readings(line))]
-    return missing
+        missing = [(line, forms) for line, forms in missing if not any(any(output.places(form)) for form in forms)]
+    return [line for line, _ in missing]
