@@ -14,7 +14,7 @@ from rootbench.cli import main
 from rootbench.evidence.secrecy import Scrubber
 from tests.report.reading import everything_in
 from tests.support.product import CAUSE
-from tests.support.provider import Provider
+from tests.support.provider import Provider, Raw, shell, submit
 
 MARK = "Zq7vK2mX"
 VARIABLES = ("ROOTBENCH_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "HF_TOKEN", "ACME_KEY_PROD")
@@ -78,6 +78,40 @@ def test_an_agent_that_prints_and_submits_its_environment(run_agent, program, no
 def test_a_command_that_holds_a_key_is_refused(run_agent, words):
     said = refusal_of(run_agent, agent="command:true " + words.format(key("typed")))
     assert "pass it in the environment" in said and MARK not in said
+
+
+def test_a_provider_that_echoes_its_headers(play, model, provider, monkeypatch, quick_retries):
+    monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
+
+    def script(request):
+        heard = json.dumps(request.headers)
+        cut = Raw(500, {"error": {"message": "x" * 470 + request.headers["authorization"]}})
+        replies = [Raw(500, heard[-400:]), cut, shell(f"echo {heard}", text=heard, reasoning=heard)]
+        return replies[request.number - 1] if request.number <= len(replies) else submit(CAUSE, heard)
+
+    shown = all_that_shows(play(script, model=model))
+    assert MARK not in shown and "[secret]" in shown
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"extra": {"api_key": key("extra")}},
+        {"api_key": key("field")},
+        {"api_key_env": key("name")},
+        {"base_url": f"http://me:{key('url')}@localhost/v1"},
+        {"base_url": f"me:{key('url')}@localhost/v1"},
+    ],
+)
+def test_a_key_in_a_model_s_settings_is_refused(play, entry):
+    assert MARK not in refusal_of(play, script=None, model=[{"name": "compatible/x", **entry}])
+
+
+def test_a_redirect_takes_no_header_to_another_host(play, provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
+    with Provider(lambda request: submit(CAUSE)) as other:
+        run = play(lambda request: Raw(307, "", {"Location": f"{other.url}/chat/completions"}))
+    assert "HTTP 307" in run.stopped and other.requests == []
 
 
 class Echo(BaseHTTPRequestHandler):

@@ -25,8 +25,8 @@ _PIECE = 16
 class Scrubber:
     """Knows the environment's credentials, and `secrets`, in every encoding that a server might echo."""
 
-    def __init__(self, *secrets: str | None) -> None:
-        given = {*secrets, *(value for _, value in credentials(os.environ))}
+    def __init__(self, *secrets: str | None, environment: Mapping[str, str] = os.environ) -> None:
+        given = {*secrets, *(value for _, value in credentials(environment))}
         self._values = [value for value in given if value and len(value) >= _SHORTEST]
         # A local server takes any key, and `anything` or `password` must stay in a command or an answer.
         self._known = KnownValues(os.fsencode(v) for v in self._values if is_distinct(v) or not v.isalpha())

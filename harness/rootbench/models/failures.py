@@ -56,6 +56,10 @@ def rejection(status: int, body: object, headers: Mapping[str, str] | None = Non
         error = error["error"]
     fields = error if isinstance(error, dict) else {}
     message = " ".join(str(fields.get("message") or error).split())[:500]
+    if headers and 300 <= status < 400:
+        message = (
+            f"the server redirects to {headers.get('location', '')[:500]}; if you trust that, make it the base URL"
+        )
     retry_after = _retry_after(headers or {})
     meant = status
     if status == 200:

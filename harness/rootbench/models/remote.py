@@ -1,14 +1,16 @@
 """A model on the other end of a connection: build the request, send it, and retry what may pass."""
 
 import json
+import os
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential
 
+from rootbench.evidence.secrecy import Scrubber
 from rootbench.models.failures import Failure, broken
 from rootbench.models.model import (
     Bill,
@@ -21,6 +23,7 @@ from rootbench.models.model import (
     Reply,
     RunMustStop,
     Setback,
+    ToolCall,
     Usage,
 )
 from rootbench.models.spec import ModelSpec, find_credentials
@@ -46,6 +49,9 @@ class RemoteModel:
         self._spec = spec
         self._patience = patience or Patience()
         self._credentials = find_credentials(spec)
+        # A server can echo only what it is sent, and another variable's value may be an entity's name.
+        sent = {name: value for name, value in os.environ.items() if name.endswith(("_CUSTOM_HEADERS", "_BASE_URL"))}
+        self._scrubber = Scrubber(self._credentials.key, environment=sent)
         self._wire = _wire_for(spec.provider)(spec, effort, self._credentials)
         self._reached = False
 
@@ -54,7 +60,7 @@ class RemoteModel:
     ) -> Reply:
         def report(failure: BaseException | None, wait: float | None) -> None:
             if on_setback and isinstance(failure, Failure):
-                reason = self._credentials.scrub(str(failure))
+                reason = self._scrubber.output(str(failure))
                 on_setback(Setback(reason, wait, failure.maybe_billed, failure.bill))
 
         retrying = AsyncRetrying(
@@ -69,7 +75,7 @@ class RemoteModel:
         except Failure as failure:
             report(failure, None)
             if failure.kind == "refusal":
-                return Reply(self._credentials.scrub(str(failure)), (), "refusal", Bill(Usage(), charged_usd=0))
+                return Reply(self._scrubber.output(str(failure)), (), "refusal", Bill(Usage(), charged_usd=0))
             raise self._consequence(failure, is_first=not history) from None
 
     async def check_name(self) -> None:
@@ -99,7 +105,16 @@ class RemoteModel:
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
             raise broken(f"the reply does not follow the protocol ({error!r})") from error
         self._reached = True
-        return reply
+        return self._scrubbed(reply)
+
+    def _scrubbed(self, reply: Reply) -> Reply:
+        """A gateway may echo its request's headers."""
+        said = [reply.text, [list(vars(call).values()) for call in reply.calls], reply.items]
+        if self._scrubber.known(whole := json.dumps(said)) == whole:
+            return reply
+        clean = self._scrubber.data
+        calls = [ToolCall(*clean([call.id, call.name, call.text, call.arguments])) for call in reply.calls]
+        return replace(reply, text=clean(reply.text), calls=calls, items=clean(reply.items))
 
     def _wait(self, state: RetryCallState) -> float:
         if (asked := _failure(state).retry_after) is not None:
@@ -114,8 +129,8 @@ class RemoteModel:
         return state.attempt_number >= attempts or state.upcoming_sleep > patience.longest_retry_after
 
     def _consequence(self, failure: Failure, is_first: bool) -> Exception:
-        name, url, variable = self._spec.name, self._spec.url, self._credentials.variable
-        said = self._credentials.scrub(str(failure))
+        name, url, variable = self._spec.name, self._scrubber.output(self._spec.url), self._credentials.variable
+        said = self._scrubber.output(str(failure))
         match failure.kind:
             case "overflow":
                 return ContextFull(said)

@@ -1,5 +1,6 @@
 """How a user names a model, and where its requests and its key may go."""
 
+import json
 import os
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -83,10 +84,10 @@ class ModelSpec(BaseModel):
         if url is None:
             return None
         parts = urlsplit(url)
-        if parts.username or parts.password or parts.query:
+        if parts.username or parts.password or parts.query or parts.fragment:
             raise ValueError(f"the URL is stored with the run, so it may hold no login or query; use {ANY_HOST_KEY}")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError(f"{url!r} is not a URL such as http://localhost:8000/v1")
+            raise ValueError("not a URL such as http://localhost:8000/v1")
         return url.rstrip("/")
 
     @field_validator("api_key_env")
@@ -124,12 +125,15 @@ class Credentials:
     foreign_headers: list[str]
     """Headers that the SDKs take from the environment, and that were set for another host."""
 
-    def scrub(self, text: str) -> str:
-        return text.replace(self.key, "[API key]") if self.key and len(self.key) > 7 else text
-
 
 def find_credentials(spec: ModelSpec) -> Credentials:
     """A provider's key goes only to that provider's host. Any other gets the key that was named for it."""
+    from rootbench.evidence.secrecy import Scrubber, is_distinct
+
+    if spec.extra and Scrubber().output(extra := json.dumps(spec.extra)) != extra:
+        raise RootbenchError(f"the extra fields of {spec.name} hold a credential, and are stored with the run")
+    if (named := spec.api_key_env) and named not in os.environ and not named.isupper() and is_distinct(named):
+        raise RootbenchError(f"api_key_env of {spec.name} is not set; give a variable's name, not the key itself")
     owners = [prefix for prefix in _HOMES if _origin(_home(prefix)) == _origin(spec.url)]
     owner = spec.provider.upper() if spec.provider.upper() in owners else next(iter(owners), None)
     variable = spec.api_key_env or (f"{owner}_API_KEY" if owner else ANY_HOST_KEY)

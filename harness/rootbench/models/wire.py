@@ -83,7 +83,9 @@ class Connection:
     def _client(self) -> Iterator[Any]:
         """Each request under way has a client to itself, since a shared pool scans all its connections for each."""
         if not self._idle:
-            self._idle.append(self._new_client(http_client=self.sdk.DefaultAsyncHttpxClient(verify=self._tls)))
+            # A redirect would carry a gateway's own headers to a host that they were not set for.
+            http = self.sdk.DefaultAsyncHttpxClient(verify=self._tls, follow_redirects=False)
+            self._idle.append(self._new_client(http_client=http))
         client = self._idle.pop()
         try:
             yield client
