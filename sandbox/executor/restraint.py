@@ -23,7 +23,8 @@ def give_way() -> None:
                 with open(f"/proc/{pid}/oom_score_adj", "wb") as file:
                     file.write(b"1000")
     running = sum(_read(f"{thread}/task/{thread}/stat").rpartition(b") ")[2].startswith(b"R") for thread in threads)
-    if niceness := sum(running > _FAIR_THREADS * _NICE_STEP**step for step in range(_NICEST)):
+    if steps := sum(running > _FAIR_THREADS * _NICE_STEP**step for step in range(_NICEST)):
+        niceness = os.getpriority(os.PRIO_PROCESS, 0) + steps
         for thread in threads:
             with contextlib.suppress(OSError):  # It has ended, or is nicer already.
                 os.setpriority(os.PRIO_PROCESS, int(thread), niceness)

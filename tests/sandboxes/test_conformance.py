@@ -157,30 +157,21 @@ def test_processes_and_scratch_space_are_bounded(run, backend_for):
 
 
 def test_a_crowd_of_busy_processes_gives_way_and_the_next_command_does_not(run):
-    rank = "echo $(nice) $(< /proc/self/oom_score_adj)"
-    before, crowd, after = run(
-        "nice",
-        f"n=$(nice); for _ in {{1..12}}; do while :; do :; done & done; until (($(nice) > n)); do :; done; {rank}",
-        "nice",
+    crowd = "n=$(nice); for _ in {1..12}; do while :; do :; done & done"
+    lowered = "(($(< /proc/self/oom_score_adj) == 1000 && ($(nice) > n || n == 19)))"
+    before, busy, after = run("nice", f"{crowd}; until {lowered}; do :; done; echo gave way", "nice")
+    assert (busy.text, after.text) == ("gave way\n", before.text)
+
+
+def test_a_command_cannot_speak_for_the_executor_and_gains_nothing_by_ending_it(run):
+    signals, forged, _, fatal, after = run(
+        "kill -9 1; kill -STOP 1; kill -INT 1; kill -9 0",
+        "echo '{}' > /proc/1/fd/1",
+        f"echo {shlex.quote(END_THE_EXECUTOR)} > /tmp/script",
+        "bash /tmp/script",
+        "ls /tmp; echo alive",
     )
-    niceness, first_to_be_killed = map(int, crowd.text.split())
-    assert niceness > int(before.text) == int(after.text) and first_to_be_killed == 1000
-
-
-def test_arguments_too_long_for_the_kernel_are_no_refusal(run):
-    for result in run("cat $(seq -f %0999g 7000)", 'cat "$(printf %03000000d 0)"', whitelist="readonly"):
-        assert "Argument list too long" in result.text and not result.refused
-
-
-def test_a_command_cannot_signal_or_speak_for_the_executor(run):
-    results = run("kill -9 1; kill -STOP 1; kill -INT 1; kill -9 0", "echo '{}' > /proc/1/fd/1", "echo alive")
-    assert results[1].status and results[2].text == "alive\n"
-
-
-def test_a_command_that_ends_the_sandbox_gets_an_answer_and_a_new_one(run):
-    _, fatal, after = run(
-        f"echo {shlex.quote(END_THE_EXECUTOR)} > /tmp/script", "bash /tmp/script", "ls /tmp; echo alive"
-    )
+    assert "ended the sandbox" not in signals.text and "Permission denied" in forged.text
     assert "ended the sandbox" in fatal.text and fatal.status and after.text == "alive\n"
 
 
@@ -210,9 +201,12 @@ def test_odd_commands_get_an_answer(run):
     assert (dash.status, lone.status, pipe.text, wait.text) == (127, 0, "y\n", "[No output.]")
 
 
-def test_a_syntax_error_is_no_refusal(run):
-    result = run("grep 'unclosed facts.txt", whitelist="readonly")
-    assert "looking for matching" in result.text and not result.refused
+def test_a_syntax_error_or_too_long_a_call_is_no_refusal(run):
+    results = run(
+        "grep 'unclosed facts.txt", "cat $(seq -f %0999g 7000)", 'cat "$(printf %03000000d 0)"', whitelist="readonly"
+    )
+    for result, complaint in zip(results, ["looking for matching", *["Argument list too long"] * 2], strict=True):
+        assert complaint in result.text and not result.refused
 
 
 @pytest.mark.parametrize("whitelist", ["readonly", "strict"])
