@@ -5,7 +5,8 @@ export PATH := $(BIN):$(PATH):/usr/sbin
 
 VENV := $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3-venv)
 SANDBOX := ca-certificates bubblewrap python3 gawk jq ripgrep bsdextrautils file
-TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas git chromium:chromium
+# Playwright's driver needs libatomic1.
+TESTS := docker.io:dockerd mmdebstrap debian-archive-keyring procps python3-pandas git chromium:chromium libatomic1
 
 .PHONY: install demo test lint benchmark test-tools packages
 .NOTPARALLEL:

@@ -21,7 +21,7 @@ def build(kind, source, folder):
 def source(tmp_path_factory):
     """The source distribution, unpacked."""
     folder = tmp_path_factory.mktemp("source")
-    shutil.unpack_archive(build("sdist", REPOSITORY, tmp_path_factory.mktemp("sdist")), folder, filter="data")
+    subprocess.run(["tar", "-xf", build("sdist", REPOSITORY, tmp_path_factory.mktemp("sdist"))], cwd=folder, check=True)
     (top,) = folder.iterdir()
     return top
 

@@ -13,6 +13,7 @@ from rootbench import locations
 OLDEST_BWRAP = (0, 7)
 SYSCTLS = Path("/proc/sys")
 
+_REFUSED = re.compile("namespace|permission|not permitted|pivot_root|make / slave", re.IGNORECASE)
 # Each setting, its value that forbids an ordinary user's namespaces, and one that allows them.
 _NAMESPACE_SWITCHES = (
     ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
@@ -50,7 +51,7 @@ def for_no_engine(error: Exception) -> str:
 def for_failed_start(backend: str, error: Exception) -> str:
     """Empty where the error has said all that is known."""
     if backend == "bubblewrap":
-        return _for_bubblewrap()
+        return _for_old_bwrap() or (_for_namespaces() if _REFUSED.search(str(error)) else "")
     if backend == "docker" and re.search("mounts denied|bind source path", str(error), re.IGNORECASE):
         return f"Share {locations.cache()} with the engine's machine, or set ROOTBENCH_CACHE to a folder that is."
     return ""
@@ -62,7 +63,7 @@ def for_absent(programs: Collection[str]) -> str:
     return f"On Debian or Ubuntu: apt install {' '.join(packages)}"
 
 
-def _for_bubblewrap() -> str:
+def _for_old_bwrap() -> str:
     with suppress(OSError):
         printed = subprocess.run(["bwrap", "--version"], capture_output=True, text=True).stdout
         if (version := re.search(r"(\d+)\.(\d+)", printed)) and tuple(map(int, version.groups())) < OLDEST_BWRAP:
@@ -70,6 +71,10 @@ def _for_bubblewrap() -> str:
                 f"This bwrap is {version[0]}. Put {'.'.join(map(str, OLDEST_BWRAP))} or later first on PATH "
                 "(conda-forge's bubblewrap is one), or use Docker."
             )
+    return ""
+
+
+def _for_namespaces() -> str:
     for name, forbids, allows in _NAMESPACE_SWITCHES:
         with suppress(OSError):
             if SYSCTLS.joinpath(*name.split(".")).read_text().strip() == forbids:
