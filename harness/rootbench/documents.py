@@ -34,7 +34,7 @@ def reading(source: object) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise RootbenchError(f"{source}: {problems(error)}") from error
+        raise RootbenchError(f"{source}: {problems(error)}") from None  # The cause quotes the input, keys and all.
     except OSError as error:
         raise RootbenchError(f"{source}: {error.strerror or error}") from error
     except UnicodeDecodeError as error:

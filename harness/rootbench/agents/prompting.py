@@ -32,8 +32,8 @@ def read_prompt(path: Path | None = None) -> str:
             raise UsageError(f"{path}: unknown variable {min(unknown)!r}; a prompt may use {', '.join(VARIABLES)}")
         if not _template(source).render({**dict.fromkeys(VARIABLES, "text"), "max_turns": 1}).strip():
             raise UsageError(f"{path}: the prompt is empty")
-    except (TemplateError, TypeError, RecursionError) as error:
-        raise UsageError(f"{path}: {error}") from error
+    except (TemplateError, TypeError, ValueError, ArithmeticError, MemoryError, RecursionError) as error:
+        raise UsageError(f"{path}: {str(error) or 'the text is too large'}") from error
     return source
 
 

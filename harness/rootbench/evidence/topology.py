@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from rootbench.documents import read_text, reading
+from rootbench.documents import read_json, reading
 from rootbench.entity import Entity
 from rootbench.evidence.format import TOPOLOGY, TRACES
 from rootbench.evidence.objects import (
@@ -24,6 +24,7 @@ from rootbench.evidence.objects import (
 from rootbench.evidence.references import used_by
 from rootbench.evidence.tables import Tables, attribute, open_tables
 from rootbench.inventory import Inventory
+from rootbench.spelling import Typed
 
 
 class Edge(NamedTuple):
@@ -33,13 +34,13 @@ class Edge(NamedTuple):
     """calls, owns, selects, runs-on or uses. A user's own topology may have others."""
 
 
-class _StoredEdge(BaseModel):
+class _StoredEdge(Typed, BaseModel):
     source: str = Field(alias="from")
     to: str
     relation: str
 
 
-class _Stored(BaseModel):
+class _Stored(Typed, BaseModel):
     edges: list[_StoredEdge]
 
 
@@ -90,8 +91,8 @@ def write_edges(folder: Path, edges: Iterable[Edge]) -> None:
 def read_edges(folder: Path) -> list[Edge]:
     if not (path := folder / TOPOLOGY).exists():
         return []
+    edges = read_json(path, _Stored).edges
     with reading(TOPOLOGY):
-        edges = _Stored.model_validate_json(read_text(path)).edges
         return [Edge(Entity.parse(edge.source), Entity.parse(edge.to), edge.relation) for edge in edges]
 
 

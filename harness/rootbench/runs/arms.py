@@ -146,7 +146,7 @@ def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:
     try:
         placed = ModelSpec.model_validate(spec.model_dump(exclude={"design"}) | {"base_url": spec.base_url or base_url})
     except ValidationError as error:
-        raise UsageError(problems(error)) from error
+        raise UsageError(problems(error)) from None
     if placed.provider == "compatible" and placed.base_url is None:
         raise UsageError(f"{spec.name} needs --base-url, such as http://localhost:8000/v1")
     return placed

@@ -109,7 +109,7 @@ def read_experiment(file: Path | None, overrides: Mapping[str, Any]) -> Experime
     try:
         return Experiment.model_validate({**settings, **_tidied(overrides, None)})
     except ValidationError as error:
-        raise UsageError(f"{file}: {problems(error)}" if file else problems(error)) from error
+        raise UsageError(f"{file}: {problems(error)}" if file else problems(error)) from None
 
 
 def _tidied(settings: Mapping[str, Any], file: Path | None) -> dict[str, Any]:

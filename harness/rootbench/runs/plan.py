@@ -18,6 +18,8 @@ from rootbench.runs.store import RunFolder
 from rootbench.suites.sources import BUNDLED, open_suite
 from rootbench.suites.suite import Suite, select
 
+MAX_EPISODES = 1_000_000
+
 _SAME_AS_STORED = {"out", "budget", "concurrency", "sandbox", "price"}
 
 
@@ -115,6 +117,8 @@ def _new_folder() -> Path:
 def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Slot]:
     ids = select(suite, experiment.scenarios, experiment.split)
     repeats = experiment.repeats or suite.repeats
+    if len(arms) * len(ids) * repeats > MAX_EPISODES:
+        raise UsageError(f"the plan has more than {MAX_EPISODES:,} episodes; make several runs")
     return [Slot(arm.label, id, repeat + 1) for repeat in range(repeats) for id in ids for arm in arms]
 
 

@@ -147,11 +147,13 @@ class HubSuite:
     def _hub_errors(self) -> Iterator[None]:
         import httpx2
 
+        from rootbench.evidence.secrecy import Scrubber
+
         try:
             yield
         except (OSError, ValueError, httpx2.HTTPError) as error:
-            cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+            cause = (Scrubber().output(str(error)).strip() or type(error).__name__).splitlines()[0]
             raise RootbenchError(
                 f"cannot download {self._dataset.repository} from the Hugging Face Hub: {cause} "
                 "If you have a copy, give its folder as the suite."
-            ) from error
+            ) from None
