@@ -43,10 +43,11 @@ class Investigation:
 
 
 class _Handler(provider._Handler):
+    _room = b""
+
     def do_POST(self):
         began, server = time.perf_counter(), self.server
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        latest = body[max(body.rfind(b'"call_turn'), 0) :]
+        latest = self._read_latest(int(self.headers["Content-Length"]))
         turn = int(found[1]) + 1 if (found := _LAST_CALL.match(latest)) else 1
         try:
             reply = _encoded(server.script(turn, latest), provider.PROTOCOLS[self.path], turn)
@@ -56,6 +57,13 @@ class _Handler(provider._Handler):
         time.sleep(max(began + server.delay - time.perf_counter(), 0))
         server.held.append(time.perf_counter() - began)
         self._send(reply)
+
+    def _read_latest(self, size):
+        """The connection keeps its buffer: fresh memory for each long history costs more than receiving it."""
+        if size > len(self._room):
+            self._room = bytearray(2 * size)
+        self.rfile.readinto(memoryview(self._room)[:size])
+        return bytes(self._room[max(self._room.rfind(b'"call_turn', 0, size), 0) : size])
 
 
 def _encoded(say, protocol, turn):
