@@ -96,7 +96,7 @@ def play(folder, chance, slots, skills, turns):
         named += chance.sample(entities[1:5], not named or chance.random() < 0.15)
         causes = [{"name": str(e), "reasoning": "It failed first.", "evidence": chance.choice(lines)} for e in named]
         events = list(transcript(chance, slot, turns, lines, shared, {"root_causes": causes}))
-        with folder.new_transcript(slot) as file:
+        with open(folder.attempts(slot)[1], "xb") as file:
             file.write("".join(json.dumps(event) + "\n" for event in events).encode())
         yield Episode(
             **slot._asdict(),

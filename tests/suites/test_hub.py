@@ -53,6 +53,8 @@ class Hub(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
+    for folder in FOLDERS.values():
+        public_data(folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.head, server.downloads = "a" * 40, []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

@@ -1,6 +1,5 @@
 """One start or resume of a run: check all that can fail for free, then play what is pending."""
 
-import resource
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -101,6 +100,8 @@ def _swept(backend: Backend | None) -> Iterator[None]:
 
 
 def _allow_open_files(wanted: int) -> None:
+    import resource  # Windows has none.
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count, pairwise
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -114,9 +114,6 @@ class RunFolder:
         stem = self.path / TRANSCRIPTS / f"{_slug(f'{slot.arm} {slot.scenario}')}.{slot.repeat}"
         paths = (Path(f"{stem}.{attempt}.jsonl") if attempt else None for attempt in count())
         return next((last, new) for last, new in pairwise(paths) if new and not new.exists())
-
-    def new_transcript(self, slot: Slot) -> BinaryIO:
-        return open(self.attempts(slot)[1], "xb")
 
     def _marking_path(self, scenario: str) -> Path:
         return self.path / "keys" / f"{_slug(scenario)}.json"
