@@ -82,7 +82,7 @@ def cases():
         ("a.tar.xz", many_fields, "header is too large"),
         ("a.tar.xz", xz(header("a/" * 1500 + "snapshot.json")), "no evidence"),
         ("k8s_objects_raw.tsv", "Timestamp\tBody\n2026-01-01\t" + "[" * 900 + "]" * 900, "recursion limit"),
-        ("otel_logs_raw.tsv", "Timestamp\tBody\n2026-01-01\t" + "a" * 17 * 2**20, "Maximum line size"),
+        ("otel_logs_raw.tsv", "Timestamp\tBody\n2026-01-01\t" + "a" * 17 * 2**20, "line size"),
         # With the key's filter, a backtracking engine would never finish on this name.
         ("answers.jsonl", json.dumps({"scenario": "incident-1", "root_causes": ["a/Secret/" + "a" * 99]}), "0.0"),
     ]

@@ -217,3 +217,11 @@ def test_a_snapshot_with_no_evidence(folder):
     staged = stage(folder)
     assert json.loads((staged.snapshot / format.TOPOLOGY).read_text()) == {"format": 1, "edges": []}
     assert staged.inventory().owners == {}
+
+
+@pytest.mark.parametrize("after", [b"", TIME + b"last\n"], ids=["last", "not last"])
+def test_a_long_record_is_kept_and_the_others_come_once(folder, own_cache, after):
+    (folder / format.LOGS).write_bytes(HEADER + (TIME + b"first\n") * 5000 + TIME + b"x" * 13 * 2**20 + b"\n" + after)
+    (written,) = stage(folder).logs.glob("*/*.log")
+    sizes = [len(line.split()[1]) for line in written.read_bytes().splitlines()]
+    assert sizes == [5] * 5000 + [13 * 2**20] + [4] * bool(after)

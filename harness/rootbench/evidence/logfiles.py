@@ -1,14 +1,18 @@
 """/var/log: the log table as one text file for each run of each container, in a folder for its service."""
 
 import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import LOGS, parse_time
-from rootbench.evidence.tables import Tables, attribute
+from rootbench.evidence.tables import Row, Tables, attribute
 
 MAX_FILES = 50_000
 
@@ -20,18 +24,16 @@ _SELECT = f"""
         coalesce({attribute("ResourceAttributes", "k8s.pod.name")}, '') AS pod,
         coalesce({attribute("ResourceAttributes", "k8s.container.name")}, '') AS container,
         try_cast({_RESTARTS} AS UINTEGER) AS restarts,
-        coalesce(trim(ServiceName), '') AS service,
-        coalesce(Timestamp::TIMESTAMP_NS, error('a record has no Timestamp')) AS time,
-        CASE WHEN restarts IS NOT NULL THEN coalesce(Body, '')
+        CASE WHEN pod = '' THEN coalesce(trim(ServiceName), '') END,
+        coalesce(trim(ServiceName), ''),
+        strftime(coalesce(Timestamp::TIMESTAMP_NS, error('a record has no Timestamp')), '%Y-%m-%dT%H:%M:%S.%nZ'),
+        encode(CASE WHEN restarts IS NOT NULL THEN coalesce(Body, '')
             ELSE concat_ws(' ', SeverityText, rtrim(Body, chr(10)), nullif(LogAttributes, '{{}}'))
-        END AS message
+        END)
     FROM source
 """
-_RECORDS = """
-    SELECT namespace, pod, container, restarts, CASE WHEN pod = '' THEN service END AS source,
-        service, strftime(time, '%Y-%m-%dT%H:%M:%S.%nZ'), message
-    FROM logs ORDER BY namespace, pod, container, restarts, source, time, rowid
-"""
+_COLUMNS = "namespace, pod, container, restarts, source, service, time, message"
+_ORDER = "namespace, pod, container, restarts NULLS LAST, source, time, rowid"
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,9 @@ class LogFile:
 
 
 def write_log_files(tables: Tables, folder: Path, out: Path) -> list[LogFile]:
-    optional = ("ServiceName", "SeverityText", "ResourceAttributes", "LogAttributes")
-    tables.load(folder / LOGS, "logs", _SELECT, ("Timestamp", "Body"), optional)
+    rows = _in_order(tables, folder / LOGS)
     files: dict[str, LogFile] = {}
-    for (namespace, pod, container, restarts, _), group in groupby(tables.rows(_RECORDS), lambda r: r[:5]):
+    for (namespace, pod, container, restarts, _), group in groupby(rows, itemgetter(slice(5))):
         records = iter(group)
         if len(files) == MAX_FILES:
             raise RootbenchError(f"{LOGS} holds the logs of more than {MAX_FILES:,} containers")
@@ -58,7 +59,7 @@ def write_log_files(tables: Tables, folder: Path, out: Path) -> list[LogFile]:
         stem = f"{_file_name(service or pod)}/{_file_name('_'.join(filter(None, parts)))}"
         path = f"{stem}.log" if f"{stem}.log".lower() not in files else f"{stem}~{len(files)}.log"
         (out / path).parent.mkdir(exist_ok=True)
-        with (out / path).open("w", encoding="utf-8", newline="") as file:
+        with (out / path).open("wb") as file:
             file.write(_lines(time, message))
             for record in records:
                 time = record[6]
@@ -67,8 +68,25 @@ def write_log_files(tables: Tables, folder: Path, out: Path) -> list[LogFile]:
     return list(files.values())
 
 
-def _lines(time: str, message: str) -> str:
-    return f"{time} " + message.removesuffix("\n").replace("\n", f"\n{time} ") + "\n"
+def _in_order(tables: Tables, path: Path) -> Iterator[Row]:
+    """SQLite sorts any amount on disk in a few megabytes, where duckdb takes hundreds."""
+
+    def keep(rows: Iterable[Row]) -> None:
+        scratch.executescript(f"DROP TABLE IF EXISTS logs; CREATE TABLE logs ({_COLUMNS})")
+        scratch.executemany("INSERT INTO logs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+    optional = ("ServiceName", "SeverityText", "ResourceAttributes", "LogAttributes")
+    try:
+        with closing(sqlite3.connect("")) as scratch:
+            tables.read(path, _SELECT, keep, ("Timestamp", "Body"), optional)
+            yield from scratch.execute(f"SELECT * FROM logs ORDER BY {_ORDER}")
+    except sqlite3.OperationalError as error:
+        raise RootbenchError(f"cannot sort {LOGS} in the temporary folder: {error}") from error
+
+
+def _lines(time: str, message: bytes) -> bytes:
+    stamp = time.encode()
+    return b"%b %b\n" % (stamp, message.removesuffix(b"\n").replace(b"\n", b"\n%b " % stamp))
 
 
 def _file_name(name: str) -> str:

@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from rootbench.entity import Entity
 from rootbench.errors import RootbenchError
 from rootbench.evidence.format import MANIFEST, OBJECTS
-from rootbench.evidence.tables import Tables
+from rootbench.evidence.tables import Row, Tables
 from rootbench.inventory import Inventory
 
 Object = dict[str, Any]
@@ -19,8 +19,7 @@ Object = dict[str, Any]
 # ITBench lists every five minutes, and the rows of one listing arrive over some seconds.
 _LISTING_SPREAD = timedelta(minutes=2)
 _NEVER_EMPTY = frozenset({"ConfigMap", "Deployment", "Namespace", "Node", "Pod", "Service"})
-# Most objects are the same in every listing, and need parsing only once.
-_DISTINCT_BODIES = "SELECT max(rowid) + 1, max(time), body FROM bodies GROUP BY body ORDER BY 2, 1"
+_BODIES = "SELECT Timestamp::TIMESTAMP, encode(coalesce(Body, '')) FROM source"
 
 
 @dataclass(frozen=True)
@@ -55,9 +54,9 @@ def read_objects(tables: Tables, folder: Path, see: Callable[[datetime, Object],
 
 def bodies(tables: Tables, path: Path) -> Iterator[tuple[datetime, Object]]:
     """Each object in a table's Body column with the last time that it appears, oldest first."""
-    select = "SELECT Timestamp::TIMESTAMP AS time, coalesce(Body, '') AS body FROM source"
-    tables.load(path, "bodies", select, ("Timestamp", "Body"))
-    for number, time, body in tables.rows(_DISTINCT_BODIES):
+    waiting = tables.read(path, _BODIES, _distinct, ("Timestamp", "Body"))
+    while waiting:
+        body, (time, number) = waiting.pop()
         try:
             item = from_json(body)  # Unlike json, it bounds nesting well short of Python's own limit.
         except ValueError as error:
@@ -66,9 +65,25 @@ def bodies(tables: Tables, path: Path) -> Iterator[tuple[datetime, Object]]:
             continue  # The watch's own bookkeeping.
         if not text(item, "kind"):
             item = mapping(item, "object")
-        if time is None or not (text(item, "kind") and text(item, "metadata", "name")):
+        if time == datetime.min or not (text(item, "kind") and text(item, "metadata", "name")):
             raise RootbenchError(f"{path.name}, record {number}: needs a Timestamp, a kind and a name")
+        for write in entries(item, "metadata", "managedFields"):
+            if "fieldsV1" in write:  # Parsed, these seldom-read trees would be most of a cluster's memory.
+                write["fieldsV1"] = to_json(write["fieldsV1"])
         yield time.replace(tzinfo=UTC), item
+
+
+def _distinct(rows: Iterable[Row]) -> list[tuple[bytes, tuple[datetime, int]]]:
+    """Each body once, with its last time and record, newest first. Most objects are the same in every listing."""
+    last: dict[bytes, tuple[datetime, int]] = {}
+    for number, (time, body) in enumerate(rows, start=1):
+        last[body] = max(time or datetime.min, last.get(body, (datetime.min,))[0]), number
+    return sorted(last.items(), key=lambda entry: entry[1], reverse=True)
+
+
+def fields_written(write: Object) -> Object:
+    """The tree of an entry in managedFields, which `bodies` keeps as JSON."""
+    return mapping(from_json(write.get("fieldsV1", b"{}")))
 
 
 def inventory_of(objects: Iterable[Object], events: Iterable[Object] = ()) -> Inventory:

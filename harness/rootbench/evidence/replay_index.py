@@ -74,7 +74,7 @@ def _write_objects(index: Path, items: Iterable[Object]) -> dict[str, str]:
 
 
 def _write(path: Path, data: object) -> None:
-    path.write_text(json.dumps(data, separators=(",", ":")), encoding="ascii")
+    path.write_text(json.dumps(data, separators=(",", ":"), default=json.loads), encoding="ascii")
 
 
 def _busiest_namespace(items: Iterable[Object], logs: Iterable[LogFile]) -> str:

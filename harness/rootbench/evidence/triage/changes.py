@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from rootbench.entity import Entity
 from rootbench.evidence.format import parse_time
-from rootbench.evidence.objects import Object, Objects, entity_of, entries, mapping, owners_of, text
+from rootbench.evidence.objects import Object, Objects, entity_of, entries, fields_written, mapping, owners_of, text
 from rootbench.evidence.triage.facts import Change
 
 _LOOK_BACK = timedelta(days=1)
@@ -64,7 +64,7 @@ class History:
             return None
         if created and time - created <= timedelta(seconds=1):
             return Change(entity=entity, time=time, what=f"created{by}") if time >= start else None
-        fields = list(_managed(mapping(write, "fieldsV1"), ()))
+        fields = list(_managed(fields_written(write), ()))
         wrote = f", which holds {_some(fields)}" if 0 < len(fields) <= 2 * _MOST_FIELDS else ""
         return Change(entity=entity, time=time, what=f"changed{by}{wrote}") if time >= start - _LOOK_BACK else None
 
