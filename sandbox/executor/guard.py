@@ -20,8 +20,10 @@ class Guard:
     def __init__(self, policy: Policy, path: list[str]) -> None:
         self._policy = policy
         self._supervisor = Supervisor(self._judge)
-        candidates = ((name, os.path.join(folder, name)) for name in policy.rules for folder in path)
-        self._programs = {(name, os.path.realpath(file)) for name, file in candidates if os.path.isfile(file)}
+        candidates = (os.path.join(folder, name) for name in policy.rules for folder in path)
+        self._real = {file: os.path.realpath(file) for file in candidates if os.path.isfile(file)}
+        """These folders are read-only, so their links need following only once."""
+        self._programs = {(os.path.basename(file), real) for file, real in self._real.items()}
         self._refusal: str | None = None
         self.enforcement: list[str] = []
         self.environment: list[str] = []
@@ -59,7 +61,7 @@ class Guard:
         refusal = self._policy.refuse_call(name, argv[1:], cwd)
         # BusyBox and its like choose what to be by the name that they are called by.
         refusal = refusal or self._policy.refuse_program(os.path.basename(argv[0] if argv else ""))
-        real = os.path.realpath(os.path.join(cwd, path))
+        real = self._real.get(path) or os.path.realpath(os.path.join(cwd, path))
         if refusal is None and (name, real) not in self._programs and os.path.exists(real):
             refusal = self._policy.refuse_program(path)
         self._refusal = self._refusal or refusal

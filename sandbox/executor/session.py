@@ -24,7 +24,8 @@ _RECORDED_KUBECTL = "/opt/rootbench/replay/bin"
 _ENVIRONMENT = [
     "HOME=/tmp",
     f"KUBECONFIG={_INDEX}/kubeconfig",
-    "LANG=C.UTF-8",
+    # The rest of that locale is as C's, and loading it would be a tenth of a quick command's time.
+    "LC_CTYPE=C.UTF-8",
     "TZ=UTC",
     # Left alone, these start a thread for each of the host's cores, and run into the process limit.
     "GOMAXPROCS=2",

@@ -194,4 +194,4 @@ def test_a_command_s_calls_are_among_its_programs(command):
 def test_grounding_takes_any_prose(text):
     answer = Answer(root_causes=[{"name": "a/Pod/b", "reasoning": text}])
     assert unseen_citations(answer, [text], []) == []
-    assert set(invented_specifics(answer, text)) <= {"b", *invented_specifics(answer, "")}
+    assert set(invented_specifics(answer, [text])) <= {"b", *invented_specifics(answer, [])}

@@ -31,7 +31,7 @@ def answer(reasoning="", evidence=""):
     ],
 )
 def test_what_was_shown_may_be_written_in_any_way(claim):
-    assert invented_specifics(answer(claim), SHOWN) == []
+    assert invented_specifics(answer(claim), [SHOWN]) == []
 
 
 @pytest.mark.parametrize(
@@ -42,19 +42,19 @@ def test_what_was_shown_may_be_written_in_any_way(claim):
     ],
 )
 def test_what_was_not_shown_is_listed(specific):
-    assert invented_specifics(answer(f"It was {specific} then."), SHOWN) == [specific]
+    assert invented_specifics(answer(f"It was {specific} then."), [SHOWN]) == [specific]
 
 
 def test_names_and_ports_are_listed():
     claim = "See deployment/cart-canary, Secret `cart-db` and shop/Service/redis, on port 637."
-    assert sorted(invented_specifics(answer(claim), SHOWN)) == ["637", "cart-canary", "cart-db", "redis"]
+    assert sorted(invented_specifics(answer(claim), [SHOWN])) == ["637", "cart-canary", "cart-db", "redis"]
 
 
 @given(st.datetimes(datetime(2000, 1, 1), datetime(2099, 1, 1)))
 def test_one_moment_in_two_spellings_vouches_both_ways(moment):
     machine, person = f"{moment:%Y-%m-%dT%H:%M}:00Z", f"{moment:%B %-d, %Y at %-I:%M %p}"
-    assert invented_specifics(answer(machine), f"cart-flags {person}") == []
-    assert invented_specifics(answer(person), f"cart-flags {machine}") == []
+    assert invented_specifics(answer(machine), [f"cart-flags {person}"]) == []
+    assert invented_specifics(answer(person), [f"cart-flags {machine}"]) == []
 
 
 def test_citations_must_have_been_seen():

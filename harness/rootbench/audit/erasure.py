@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rootbench.evidence.staging import Staged
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.whitelist import load_whitelist
-from rootbench.scoring.quotes import Printed, unseen
+from rootbench.scoring.quotes import unseen
 from rootbench.suites.suite import Scenario
 
 _NOT_FOUND = re.compile(r"^Error from server \(NotFound\): .*", re.MULTILINE)
@@ -30,7 +30,7 @@ async def traces_left(backend: Backend, case: Scenario) -> list[str]:
     async def found(staged: Staged) -> dict[str, list[str]]:
         async with open_sandbox(backend, staged, load_whitelist("readonly")) as sandbox:
             results = [await sandbox.run(command) for command in commands]
-        outputs = [Printed(_NOT_FOUND.sub("", result.output)) for result in results]
+        outputs = [_NOT_FOUND.sub("", result.output) for result in results]
         wanted = [*case.erased, *decisive]
         missing = unseen(wanted, outputs)
         return {
@@ -49,5 +49,5 @@ def _in_files(staged: Staged, words: Sequence[str], decisive: Sequence[str]) -> 
     yield from (word for word in words if any(word.encode() in content for content in contents))
     # A line at a time, since a quote's ellipsis would otherwise join two objects.
     lines = (line for content in contents for line in content.decode(errors="replace").split("\n"))
-    missing = unseen(decisive, map(Printed, lines))
+    missing = unseen(decisive, lines)
     yield from (quote for quote in decisive if quote not in missing)

@@ -20,7 +20,7 @@ from rootbench.runs.session import execute
 from rootbench.sandboxes.backends import choose_backend, explained
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.whitelist import load_whitelist
-from rootbench.scoring.quotes import Printed, unseen
+from rootbench.scoring.quotes import unseen
 from rootbench.suites.suite import Scenario, Suite
 
 MOST_CONSTANT, MOST_SHORTCUT, MOST_RULES = 0.051, 0.25, 0.5
@@ -95,7 +95,7 @@ async def _strict_suffices(backend: Backend, scenario: Scenario) -> bool:
             ]
             texts = [(await sandbox.run(command)).output for command in commands]
             # `describe` rules a ConfigMap's key off from its value, and writes a label as key=value.
-            outputs = [Printed(text) for text in (*texts, texts[0].replace("\n----\n", " ").replace("=", ": "))]
+            outputs = [*texts, texts[0].replace("\n----\n", " ").replace("=", ": ")]
             if unseen(cause.quotes, outputs) == cause.quotes:
                 return False
     return True

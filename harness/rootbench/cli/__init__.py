@@ -1,5 +1,7 @@
 """The command line: parse, call, print. Commands import what they need when they run."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Any
@@ -24,6 +26,9 @@ class _Commands(click.Group):
         # A script's background job starts with Ctrl-C ignored, which would keep asyncio from handling either.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGTERM, lambda number, frame: signal.raise_signal(signal.SIGINT))
+        # Nearly all that a command loads stays in use, so frequent collections, and the one at exit, find nothing.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(context)
         except BrokenPipeError:

@@ -1,6 +1,5 @@
 """`rootbench compare` and `rootbench report`."""
 
-import gc
 import json
 import sys
 from collections.abc import Callable
@@ -47,7 +46,6 @@ def compare(runs: tuple[str, ...], swap: bool, tolerance: float, by: str, form: 
             raise click.UsageError(f"--{name} goes with --swap")
     if swap and len(runs) != 2:
         raise click.UsageError("--swap takes two: INCUMBENT[:ARM] CANDIDATE[:ARM]")
-    gc.set_threshold(50_000)  # Nearly all that is loaded stays in use, so collections find nothing.
 
     from rootbench import api
     from rootbench.analysis.export import comparison_json, scorecard_json

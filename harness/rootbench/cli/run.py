@@ -1,6 +1,5 @@
 """`rootbench run`."""
 
-import gc
 import shlex
 import sys
 from typing import TYPE_CHECKING, Any
@@ -60,7 +59,6 @@ def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     from rootbench.cli.progress import play_in_view
     from rootbench.cli.scores import print_summary
 
-    gc.set_threshold(50_000)  # The SDKs leave so many objects that frequent collections show in a run's time.
     plan = api.plan(experiment, **settings)
     if dry_run:
         return _print_plan(plan)

@@ -103,6 +103,8 @@ class Prompt:
     user: str
     tools: Sequence[Tool]
     cache_key: str
+    encoded: list[bytes] = field(default_factory=list, init=False, compare=False, repr=False)
+    """The start of every request, once it has been encoded."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ class Exchange:
     reply: Reply
     results: Sequence[str] = ()
     message: str = ""
-    encoded: list[str] = field(default_factory=list, init=False, compare=False, repr=False)
+    encoded: list[bytes] = field(default_factory=list, init=False, compare=False, repr=False)
     """The wire form, kept so that a long history is not encoded again for every request."""
 
 

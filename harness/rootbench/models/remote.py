@@ -92,12 +92,13 @@ class RemoteModel:
         await self._wire.connection.close()
 
     def _body(self, prompt: Prompt, history: Sequence[Exchange]) -> bytes:
+        if not prompt.encoded:
+            fields = _merge({"model": self._spec.model, **self._wire.request(prompt)}, self._spec.extra)
+            prompt.encoded.append(_encoded({**fields, self._wire.history_field: self._wire.opening(prompt)})[:-2])
         for exchange in history:
             if not exchange.encoded:
-                exchange.encoded.extend(map(json.dumps, self._wire.items(exchange)))
-        items = [*map(json.dumps, self._wire.opening(prompt)), *(i for e in history for i in e.encoded)]
-        fields = json.dumps(_merge({"model": self._spec.model, **self._wire.request(prompt)}, self._spec.extra))
-        return f'{fields[:-1]}, "{self._wire.history_field}": [{",".join(items)}]}}'.encode()
+                exchange.encoded.append(b"," + _encoded(self._wire.items(exchange))[1:-1])
+        return b"".join([prompt.encoded[0], *(exchange.encoded[0] for exchange in history), b"]}"])
 
     async def _attempt(self, body: bytes) -> Reply:
         try:
@@ -155,6 +156,10 @@ class RemoteModel:
                 return HistoryRejected(f"{name} rejected a request ({said})")
         asked = f", and asks for a wait of {failure.retry_after:.0f} s" if failure.retry_after else ""
         return ProviderError(f"{name} keeps failing ({said}){asked}")
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value).encode()
 
 
 def _failure(state: RetryCallState) -> Failure:

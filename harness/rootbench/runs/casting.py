@@ -69,7 +69,7 @@ class Oracle:
             await tools.call("shell", {"command": command})
         if tools.calls == self.max_turns:
             return "max_turns"
-        if missing := unseen(self.investigation.quotes, (seen.printed for seen in tools.observations)):
+        if missing := unseen(self.investigation.quotes, (seen.printed.text for seen in tools.observations)):
             tools.tell("note", f"No command printed the decisive line {missing[0]!r}.")
             return "gave_up"
         answer = {"root_causes": self.investigation.causes, "ruled_out": self.investigation.ruled_out}

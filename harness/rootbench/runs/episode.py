@@ -161,7 +161,7 @@ class Attempt:
             tool_calls=tools.calls,
             denied_commands=tools.denied_commands,
             rejected_submissions=tools.rejected_submissions,
-            invented_specifics=invented_specifics(answer, "\n".join(tools.shown)) if answer else [],
+            invented_specifics=invented_specifics(answer, tools.shown) if answer else [],
             unseen_citations=unseen_citations(answer, tools.shown, opened) if answer else [],
             decisive_share=self._decisive_share(tools),
             seconds=round(ended - transcript.began, 3),
@@ -176,7 +176,7 @@ class Attempt:
         if investigation is None or not self._arm.runs_commands:
             return None
         lines = [quote for finding in investigation.causes for quote in finding.quotes]
-        printed = (seen.printed for seen in tools.observations if seen.command)
+        printed = (seen.printed.text for seen in tools.observations if seen.command)
         return 1 - len(unseen(lines, printed)) / len(lines)
 
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from rootbench import locations
@@ -41,6 +42,7 @@ class Bubblewrap:
     def __init__(self, label: str, hidden: Sequence[Path], limits: Limits) -> None:
         """`hidden` folders hold keys, and stay out of sight even where they lie among the programs."""
         self.limits = limits
+        self._programs_elsewhere = cache(_programs_elsewhere)
         self._process_name = f"rootbench-sandbox-{label}"
         self._program = shutil.which("bwrap")
         if sys.platform != "linux":
@@ -62,7 +64,7 @@ class Bubblewrap:
 
     @asynccontextmanager
     async def start(self, staged: Staged, whitelist: Whitelist) -> AsyncIterator["_Pipes"]:
-        mounts = {**_programs_elsewhere(whitelist), **staged.mounts()}
+        mounts = {**self._programs_elsewhere(frozenset(whitelist.programs)), **staged.mounts()}
         try:
             process = await asyncio.create_subprocess_exec(
                 self._process_name,
@@ -136,10 +138,10 @@ def _host_programs(hidden: Sequence[Path]) -> Iterator[str]:
             yield from ("--tmpfs", str(path), "--remount-ro", str(path))
 
 
-def _programs_elsewhere(whitelist: Whitelist) -> dict[str, Path]:
+def _programs_elsewhere(allowed: frozenset[str]) -> dict[str, Path]:
     """kubectl, and any allowed program that is installed outside /usr/bin."""
     search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    absent = [name for name in whitelist.programs if not shutil.which(name, path="/usr/bin:/bin")]
+    absent = [name for name in allowed if not shutil.which(name, path="/usr/bin:/bin")]
     found = {name: shutil.which(name, path=search) for name in {"kubectl", *absent}}
     return {f"/usr/local/bin/{name}": Path(file).resolve() for name, file in found.items() if file}
 

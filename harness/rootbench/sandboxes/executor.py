@@ -48,7 +48,7 @@ class Executor:
 
     def __init__(self, backend: Backend, staged: Staged, whitelist: Whitelist, lifetime: AsyncExitStack) -> None:
         self._backend, self._staged, self._whitelist = backend, staged, whitelist
-        self._limits = backend.limits
+        self._limits, self._is_open = backend.limits, whitelist.is_open
         self._lifetime = lifetime
         self._history: list[str] = []
 
@@ -85,7 +85,7 @@ class Executor:
         return Result(reply["output"], reply["status"], self._note(reply), bool(reply["refusal"]))
 
     async def _ask(self, command: str) -> Any:
-        request = {"command": command, **({} if self._whitelist.is_open else vars(outline(command)))}
+        request = {"command": command, **({} if self._is_open else vars(outline(command)))}
         return await _exchange(self._channel, request, self._limits.command_seconds + _GRACE_SECONDS)
 
     async def _ends_another(self, command: str, seconds: float) -> bool:

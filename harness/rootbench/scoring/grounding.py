@@ -1,12 +1,13 @@
 """Find the specifics and the citations in an answer that appear in nothing that the agent was shown."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from operator import contains
 
 from rootbench.entity import is_known_kind
 from rootbench.scoring.answer import Answer
 from rootbench.scoring.moments import unseen_moments
-from rootbench.scoring.quotes import Printed, unseen
+from rootbench.scoring.quotes import unseen
 
 _END = r"(?![a-z0-9])"
 _NAME = r"[a-z0-9](?:[a-z0-9.-]{0,250}[a-z0-9])?"
@@ -31,7 +32,7 @@ _COMMENTARY = re.compile(r"`([^`\n]{12,})`")
 _MOST_SHOWN = 200
 
 
-def invented_specifics(answer: Answer, shown: str) -> list[str]:
+def invented_specifics(answer: Answer, shown: Sequence[str]) -> list[str]:
     """Object names, addresses, ports, image tags, trace ids, times and dates."""
     text = _prose(answer)
     literals = [
@@ -40,25 +41,27 @@ def invented_specifics(answer: Answer, shown: str) -> list[str]:
         *(name for kind, name in _OBJECT.findall(text) if is_known_kind(kind)),
         *_PORT.findall(text),
     ]
-    lowered = shown.lower()
-    invented = [literal for literal in dict.fromkeys(literals) if not _appears(literal.lower(), lowered)]
+    invented = _absent({literal: literal.lower() for literal in literals}, shown, _appears)
     return list(dict.fromkeys([*invented, *unseen_moments(text, shown)]))
 
 
 def unseen_citations(answer: Answer, shown: Sequence[str], opened: Sequence[str]) -> list[str]:
     """The files that nothing shown and no command in `opened` names, and the evidence that nothing printed."""
-    named = "\n".join([*shown, *opened]).lower()
-    files = [found[0] for found in _FILE.finditer(_prose(answer)) if found[1].lower() not in named]
-    # Most quotes are recent, and the search ends once all are found.
-    outputs = [Printed(text) for text in reversed(shown)]
-    quotes = [line for e in (*answer.root_causes, *answer.ruled_out) for line in _unseen_lines(e.evidence, outputs)]
+    cited = {found[0]: found[1].lower() for found in _FILE.finditer(_prose(answer))}
+    files = _absent(cited, [*shown, *opened], contains)
+    # Evidence may join lines of several outputs, or set a quote in backticks among the agent's own words.
+    lines = (line.strip() for entry in (*answer.root_causes, *answer.ruled_out) for line in entry.evidence.splitlines())
+    missing = unseen(filter(None, lines), reversed(shown))  # Most quotes are recent.
+    quotes = unseen((quote for line in missing for quote in _COMMENTARY.findall(line) or [line]), reversed(shown))
     return list(dict.fromkeys(citation[:_MOST_SHOWN] for citation in (*files, *quotes)))
 
 
-def _unseen_lines(evidence: str, outputs: Sequence[Printed]) -> Iterator[str]:
-    """Evidence may join lines of several outputs, or set a quote in backticks among the agent's own words."""
-    for line in unseen(filter(None, map(str.strip, evidence.splitlines())), outputs):
-        yield from unseen(_COMMENTARY.findall(line) or [line], outputs)
+def _absent(sought: dict[str, str], texts: Sequence[str], holds: Callable[[str, str], bool]) -> list[str]:
+    """The keys whose values no text holds in any letter case."""
+    for text in map(str.lower, reversed(texts)):
+        if not (sought := {name: form for name, form in sought.items() if not holds(text, form)}):
+            break
+    return list(sought)
 
 
 def _prose(answer: Answer) -> str:
@@ -66,7 +69,7 @@ def _prose(answer: Answer) -> str:
     return "\n".join(part for entry in entries for part in (entry.reasoning, entry.evidence))
 
 
-def _appears(literal: str, shown: str) -> bool:
+def _appears(shown: str, literal: str) -> bool:
     if literal not in shown:
         return False
     # The lookbehind comes last so that the search skips ahead.

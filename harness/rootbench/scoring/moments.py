@@ -1,7 +1,7 @@
 """Times and dates, compared by what they mean and not by how they are written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _MONTH = (
@@ -21,15 +21,15 @@ _TIME = re.compile(
 Forms = Callable[[re.Match[str]], Iterator[tuple[int, ...]]]
 
 
-def unseen_moments(claims: str, shown: str) -> list[str]:
+def unseen_moments(claims: str, shown: Sequence[str]) -> list[str]:
     return [*_unseen(_DATE, _date_forms, claims, shown), *_unseen(_TIME, _time_forms, claims, shown)]
 
 
-def _unseen(pattern: re.Pattern[str], forms: Forms, claims: str, shown: str) -> list[str]:
+def _unseen(pattern: re.Pattern[str], forms: Forms, claims: str, shown: Sequence[str]) -> list[str]:
     """A claim is its first form. What was shown vouches for all of its own."""
     if not (claimed := list(pattern.finditer(claims))):
         return []
-    seen = {form for found in pattern.finditer(shown) for form in forms(found)}
+    seen = {form for text in shown for found in pattern.finditer(text) for form in forms(found)}
     return [found[0] for found in claimed if next(forms(found)) not in seen]
 
 

@@ -34,7 +34,11 @@ class Printed:
     """The output of one command."""
 
     def __init__(self, text: str) -> None:
-        self.lines = text.split("\n")
+        self.text = text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
     @cached_property
     def _squeezed(self) -> tuple[str, list[int]]:
@@ -54,10 +58,10 @@ class Printed:
             yield range(bisect_right(ends, start), bisect_right(ends, end - 1) + 1)
 
 
-def unseen(lines: Iterable[str], outputs: Iterable[Printed]) -> list[str]:
+def unseen(lines: Iterable[str], outputs: Iterable[str]) -> list[str]:
     """Those of `lines` that no output holds."""
     missing = [(line, readings(line)) for line in lines]
-    for output in outputs:
+    for output in map(Printed, outputs):
         if not missing:
             break
         missing = [(line, forms) for line, forms in missing if not any(any(output.places(form)) for form in forms)]
