@@ -14,7 +14,7 @@ from rootbench.cli.inspection import audit, doctor, scenarios, shell
 from rootbench.cli.route import route
 from rootbench.cli.run import run
 from rootbench.cli.scores import results, score
-from rootbench.errors import RootbenchError, UsageError
+from rootbench.errors import RootbenchError, UsageError, require_posix
 from rootbench.terminal import printable
 
 _NEED_POSIX = (run, shell, audit, route, doctor)
@@ -47,5 +47,5 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Find out which model, in which loop, finds the root cause of a Kubernetes incident, and at what cost."""
-    if sys.platform == "win32" and context.invoked_subcommand in {command.name for command in _NEED_POSIX}:
-        raise RootbenchError("runs and sandboxes need Linux or macOS. On Windows, install rootbench inside WSL 2")
+    if context.invoked_subcommand in {command.name for command in _NEED_POSIX}:
+        require_posix()

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
-
-from genai_prices import Usage as Tokens
-from genai_prices.data_snapshot import get_snapshot
-from genai_prices.types import ModelInfo, Provider
+from typing import TYPE_CHECKING
 
 from rootbench.models.model import Bill, Usage
 from rootbench.models.spec import ModelSpec
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
 
 _US_ONLY_INFERENCE = 1.1
 """Anthropic's surcharge, which the price data leaves out."""
@@ -16,6 +16,8 @@ _US_ONLY_INFERENCE = 1.1
 
 class ListPrice:
     def __init__(self, spec: ModelSpec) -> None:
+        from genai_prices.data_snapshot import get_snapshot  # Reading a run needs no list of prices.
+
         # One open model has many prices, so a compatible server is known by its address or not at all.
         seller = (None, spec.url) if spec.provider == "compatible" else (spec.provider, None)
         self._listing: tuple[Provider, ModelInfo] | None = None
@@ -30,6 +32,8 @@ class ListPrice:
         """What one call cost. Calls are priced singly, since a long one has dearer tokens."""
         if bill is None or bill.charged_usd is not None or self._listing is None:
             return bill.charged_usd if bill else None
+        from genai_prices import Usage as Tokens
+
         provider, model = self._listing
         usage = bill.usage
         tokens = Tokens(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 
+from rootbench.errors import require_posix
 from rootbench.runs.blocking import block_on
 from rootbench.runs.enrolment import enrol
 from rootbench.runs.episode import Shared
@@ -47,6 +48,7 @@ class Progress:
 def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
     if plan.stored and not plan.pending:
         return plan.stored
+    require_posix()
     check_unchanged(plan.pending_arms)
     with ExitStack() as stack:
         stack.enter_context(plan.folder.locked())

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rootbench.errors import UsageError
+from rootbench.errors import UsageError, require_posix
 from rootbench.evidence.staging import Staged, stage_nothing
 from rootbench.sandboxes import remedies
 from rootbench.sandboxes.executor import Backend, open_sandbox
@@ -36,6 +36,7 @@ def choose_backend(
     limits: Limits | None = None,
 ) -> Backend:
     """`auto` is Docker where an engine answers, and otherwise bubblewrap. A cluster is used only by name."""
+    require_posix()
     if name not in ("auto", *BACKENDS):
         raise UsageError(f"there is no sandbox {name!r}; choose from auto, {', '.join(BACKENDS)}")
     if name == "kubernetes":
