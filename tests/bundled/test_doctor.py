@@ -114,7 +114,7 @@ def test_the_packages_named_for_absent_programs_are_those_that_hold_them():
 
 
 def test_windows_is_sent_to_wsl(monkeypatch):
-    monkeypatch.setattr(cli, "sys", type("Windows", (), {"platform": "win32", "exit": sys.exit}))
+    monkeypatch.setattr("rootbench.errors.sys", type("Windows", (), {"platform": "win32"}))
     monkeypatch.setattr(cli.signal, "signal", lambda number, handler: None)
     result = CliRunner().invoke(cli.main, ["run", "--agent=rules"])
     assert result.exit_code == 1 and "WSL 2" in result.stderr

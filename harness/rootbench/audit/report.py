@@ -7,14 +7,14 @@ from rootbench.audit.fairness import check_fairness, check_proofs
 from rootbench.audit.findings import Finding, none_of
 from rootbench.audit.solving import Solving
 from rootbench.audit.variety import check_probe_counts, check_variety
+from rootbench.suites.loading import stage_scenarios
 from rootbench.suites.probes import Probes
 from rootbench.suites.sources import open_suite
 
 
 def audit_suite(source: str | Path, notify: Callable[[str], None]) -> list[Finding]:
     suite = open_suite(source, notify)
-    suite.fetch(suite.ids(), "scenario")
-    everything = [suite.scenario(id) for id in suite.ids()]
+    everything = list(stage_scenarios(suite, suite.ids(), with_triage=True, notify=notify).values())
     scenarios = [scenario for scenario in everything if scenario.staged.has_evidence]
     findings = [none_of("with no evidence", [s.id for s in everything if not s.staged.has_evidence])]
     findings += check_fairness(scenarios)

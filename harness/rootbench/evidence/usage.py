@@ -9,31 +9,19 @@ from typing import Literal
 
 from rootbench.evidence.format import METRICS, metrics_file
 from rootbench.evidence.objects import Object, entries, mapping, text
-from rootbench.evidence.tables import Tables, attribute
+from rootbench.evidence.tables import Row, Tables, attribute
 
 METRICS_API = "metrics.k8s.io/v1beta1"
 _CPU = "container_cpu_usage_seconds_total"
 _MEMORY = "container_memory_working_set_bytes"
 _WINDOW_SECONDS = 30
 
-_SELECT = f"""
-    SELECT metric_name AS metric, timestamp::TIMESTAMP AS time, try_cast(value AS DOUBLE) AS amount,
-        hash(tags) AS series, namespace, {attribute("tags", "container")} AS container,
-        {attribute("tags", "id")} AS cgroup
-    FROM source WHERE metric_name IN ('{_CPU}', '{_MEMORY}')
-"""
-# A restarted container is a new series, so take the series with the newest sample. The rate is over the
-# window, or over the last two samples where they lie further apart.
-_LATEST = f"""
-    WITH samples AS (
-        SELECT *, max(time) OVER run AS last, dense_rank() OVER (run ORDER BY time DESC) AS back
-        FROM usage WHERE isfinite(amount) AND time IS NOT NULL AND {{condition}}
-        WINDOW run AS (PARTITION BY metric, series)
-    )
-    SELECT namespace, coalesce(container, ''), metric, max(time), arg_max(amount, time),
-        (arg_max(amount, time) - arg_min(amount, time)) / nullif(epoch(max(time) - min(time)), 0)
-    FROM samples WHERE back <= 2 OR time >= last - INTERVAL {_WINDOW_SECONDS} SECOND
-    GROUP BY namespace, container, metric, series ORDER BY max(time), min(time), series
+_SAMPLES = f"""
+    SELECT * EXCLUDE cgroup FROM (
+        SELECT namespace, {attribute("tags", "container")} AS container, metric_name, hash(tags),
+            timestamp::TIMESTAMP AS time, try_cast(value AS DOUBLE) AS amount, {attribute("tags", "id")} AS cgroup
+        FROM source WHERE metric_name IN ('{_CPU}', '{_MEMORY}')
+    ) WHERE isfinite(amount) AND time IS NOT NULL AND
 """
 _CONDITIONS = {
     "pod": "coalesce(container, '') <> 'POD'",
@@ -66,12 +54,14 @@ def usage_objects(tables: Tables, folder: Path, objects: Iterable[Object]) -> li
 
 
 def _usages(tables: Tables, path: Path, subject: str, namespace: str) -> dict[str, _Usage]:
-    tables.load(path, "usage", _SELECT, ("metric_name", "timestamp", "value"), ("namespace", "tags"))
+    columns = ("metric_name", "timestamp", "value"), ("namespace", "tags")
     series: dict[str, dict[str, tuple[datetime, float]]] = defaultdict(dict)
-    for home, container, metric, time, last, rate in tables.rows(_LATEST.format(condition=_CONDITIONS[subject])):
-        amount = rate if metric == _CPU else last
-        if amount is not None and (not namespace or home in (None, namespace)):
-            series[container][metric] = time, amount
+    # A restarted container is a new series, so the one with the newest sample comes last, and wins.
+    for (home, container, metric, _), samples in tables.read(path, _SAMPLES + _CONDITIONS[subject], _latest, *columns):
+        (start, first), (end, last) = samples[0], samples[-1]
+        if (not namespace or home in (None, namespace)) and (metric == _MEMORY or start < end):
+            amount = last if metric == _MEMORY else (last - first) / (end - start).total_seconds()
+            series[container or ""][metric] = end, amount
     usages = {
         container: _Usage(*latest[_CPU], latest[_MEMORY][1])
         for container, latest in sorted(series.items())
@@ -79,6 +69,19 @@ def _usages(tables: Tables, path: Path, subject: str, namespace: str) -> dict[st
     }
     # The series without a container is the whole pod, which would count twice.
     return {name: usage for name, usage in usages.items() if name} or usages
+
+
+def _latest(rows: Iterable[Row]) -> list[tuple[Row, list[tuple[datetime, float]]]]:
+    """Each series with its samples of the last window, or its last two where they lie further apart."""
+    series: dict[Row, dict[datetime, float]] = defaultdict(dict)
+    for row in rows:
+        series[row[:-2]].setdefault(*row[-2:])
+    latest = []
+    for identity, amounts in series.items():
+        samples = sorted(amounts.items())
+        window = [sample for sample in samples if (samples[-1][0] - sample[0]).total_seconds() <= _WINDOW_SECONDS]
+        latest.append((identity, max(window, samples[-2:], key=len)))
+    return sorted(latest, key=lambda entry: (entry[1][-1][0], entry[1][0][0], entry[0][-1]))
 
 
 def _without_stopped(item: Object, usages: dict[str, _Usage]) -> dict[str, _Usage]:

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
 from rootbench.errors import RootbenchError
-from rootbench.evidence.triage import triage
 from rootbench.models.remote import RemoteModel
 from rootbench.models.spec import find_credentials
 from rootbench.runs.blocking import block_on
@@ -12,6 +11,7 @@ from rootbench.runs.casting import cast
 from rootbench.runs.plan import Plan
 from rootbench.sandboxes.backends import Offer, choose_backend, kubectl_version, probe
 from rootbench.sandboxes.executor import Backend
+from rootbench.suites.loading import stage_scenarios
 from rootbench.suites.suite import Scenario
 
 
@@ -61,9 +61,9 @@ def open_backend(plan: Plan, notify: Callable[[str], None]) -> Backend | None:
     return choose_backend(name, plan.folder.label, [plan.suite.root, plan.folder.path], notify)
 
 
-def load_scenarios(plan: Plan) -> dict[str, Scenario]:
-    plan.suite.fetch(plan.pending_scenarios, "scenario")
-    scenarios = {id: plan.suite.scenario(id) for id in plan.pending_scenarios}
+def load_scenarios(plan: Plan, notify: Callable[[str], None]) -> dict[str, Scenario]:
+    with_triage = any(arm.needs_triage for arm in plan.pending_arms)
+    scenarios = stage_scenarios(plan.suite, plan.pending_scenarios, with_triage, notify)
     if bare := [id for id, s in scenarios.items() if not (s.staged.has_evidence or s.tools)]:
         others = f" and {len(bare) - 1} more have" if len(bare) > 1 else " has"
         raise RootbenchError(f"{bare[0]}{others} a key but no evidence; choose the others with --scenario")
@@ -71,8 +71,6 @@ def load_scenarios(plan: Plan) -> dict[str, Scenario]:
         for arm in plan.pending_arms:
             if arm.model is None and not arm.is_outside:
                 cast(arm.agent, scenario, arm.design.max_turns)
-        if any(arm.needs_triage for arm in plan.pending_arms):
-            triage(scenario.staged)
     return scenarios
 
 

@@ -64,7 +64,7 @@ def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress
 def _prepare(plan: Plan, notify: Callable[[str], None], stack: ExitStack) -> tuple[Shared, Progress]:
     check_models(plan)
     backend = open_backend(plan, notify)
-    scenarios = load_scenarios(plan)
+    scenarios = load_scenarios(plan, notify)
     stack.enter_context(_swept(backend))
     offers = block_on(inspect_sandbox(backend, plan, scenarios, notify)) if backend else {}
     runners = stack.enter_context(open_runners(plan.pending_arms, plan.suite.root, plan.folder.path, notify))
