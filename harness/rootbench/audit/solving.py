@@ -1,11 +1,13 @@
 """How far shortcuts get on a suite, and whether an honest investigation gets all the way."""
 
+import asyncio
 import shlex
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
+from typing import TypeVar
 
 from rootbench.agents.baselines import BASELINES
 from rootbench.analysis.constant import Constants
@@ -24,6 +26,9 @@ from rootbench.scoring.quotes import unseen
 from rootbench.suites.suite import Scenario, Suite
 
 MOST_CONSTANT, MOST_SHORTCUT, MOST_RULES = 0.051, 0.25, 0.5
+_AT_ONCE = 4
+
+T = TypeVar("T")
 
 
 class Solving:
@@ -54,15 +59,27 @@ class Solving:
         rows = self._rows(documented, agents="oracle", evidence="exclusion")
         yield none_of("that the oracle fails under exclusion", [row.scenario for row in rows if row.score < 1])
         yield none_of("whose reference cites what it never saw", [r.scenario for r in rows if "fabrication" in r.axes])
-        with explained(backend := self._backend):
-            beyond = [scenario.id for scenario in documented if not block_on(_strict_suffices(backend, scenario))]
+        beyond = [scenario.id for scenario, solved in self._in_sandboxes(_strict_suffices, documented) if not solved]
         yield none_of("that strict cannot solve", beyond, "note")
 
     def erasures(self, scenarios: Sequence[Scenario]) -> Iterator[Finding]:
-        for case in (scenario for scenario in scenarios if scenario.twin):
-            with explained(self._backend):
-                problems = block_on(traces_left(self._backend, case))
+        for case, problems in self._in_sandboxes(traces_left, [scenario for scenario in scenarios if scenario.twin]):
             yield none_of(f"traces of the cause in {case.id}, in any file or from kubectl", problems)
+
+    def _in_sandboxes(
+        self, check: Callable[[Backend, Scenario], Awaitable[T]], scenarios: Sequence[Scenario]
+    ) -> list[tuple[Scenario, T]]:
+        backend, room = self._backend, asyncio.Semaphore(_AT_ONCE)
+
+        async def one(scenario: Scenario) -> tuple[Scenario, T]:
+            async with room:
+                return scenario, await check(backend, scenario)
+
+        async def every() -> list[tuple[Scenario, T]]:
+            return await asyncio.gather(*map(one, scenarios))
+
+        with explained(backend):
+            return block_on(every())
 
     @cached_property
     def _backend(self) -> Backend:
