@@ -132,5 +132,7 @@ class _Frames:
 def _engine_errors() -> Iterator[None]:
     try:
         yield
-    except (DockerException, OSError) as error:
+    except DockerException as error:
         raise SandboxError(f"the Docker engine failed: {getattr(error, 'explanation', error)}") from error
+    except OSError as error:
+        raise SandboxError(f"the Docker engine does not answer ({type(error).__name__})") from error
