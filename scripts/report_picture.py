@@ -1,4 +1,4 @@
-"""Draw the README's picture: the top of a report, down to the end of its first chart.
+"""Draw the README's picture: the top of a report, down to the end of its leaderboard.
 
 make demo && python scripts/report_picture.py runs/demo/report.html
 """
@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 WIDTH = 1100
-MARGIN = 24
+MARGIN = 12
 MAX_BYTES = 150_000
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "report.png"
 
@@ -24,8 +24,8 @@ def screenshot(report: Path) -> bytes:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-lcd-text"])
         page = browser.new_page(viewport={"width": WIDTH, "height": 800}, color_scheme="light")
         page.goto(report.resolve().as_uri())
-        charts = page.locator("figure:has(svg)")
-        if not (charts.count() and (box := charts.first.bounding_box())):
+        tables = page.locator("#leaderboard table")
+        if not (tables.count() and (box := tables.first.bounding_box())):
             raise click.ClickException(f"{report} is not a rootbench report")
         bottom = box["y"] + box["height"] + MARGIN
         return page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": bottom})
