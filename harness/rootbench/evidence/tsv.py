@@ -2,7 +2,7 @@
 
 import csv
 import glob
-import os
+import mmap
 import re
 import tempfile
 from collections.abc import Generator, Sequence
@@ -25,7 +25,8 @@ def sources(path: Path, needs: Sequence[str], may: Sequence[str]) -> Generator[s
         yield f"WITH scan AS (SELECT 1 WHERE false), {source}"
         return
     # duckdb leaves out a last line that is too long, and says nothing.
-    sizes = [size for size in (_USUAL_RECORD_BYTES, MAX_RECORD_BYTES) if _last_line_fits(path, size)]
+    last = _last_line_bytes(path)
+    sizes = [size for size in (_USUAL_RECORD_BYTES, MAX_RECORD_BYTES) if last < size]
     if not sizes:
         raise RootbenchError(
             f"{path.name}: the last record is over the maximum line size of {MAX_RECORD_BYTES >> 20} MB"
@@ -84,12 +85,13 @@ def _in_utc(cell: str) -> str:
     END"""
 
 
-def _last_line_fits(path: Path, size: int) -> bool:
-    with path.open("rb") as file:
-        if file.seek(0, os.SEEK_END) <= size:
-            return True
-        file.seek(-size, os.SEEK_END)
-        return b"\n" in file.read().rstrip(b"\r\n")
+def _last_line_bytes(path: Path) -> int:
+    """With its line ends, and counted no further than the limit."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        start, end = max(len(data) - MAX_RECORD_BYTES, 0), len(data)
+        while end > start and data[end - 1] in b"\r\n":
+            end -= 1
+        return len(data) - max(data.rfind(b"\n", start, end) + 1, start)
 
 
 def _quote_returns(path: Path, copy: Path) -> bool:
