@@ -12,6 +12,7 @@ from click.testing import CliRunner
 import rootbench
 from rootbench.cli import main
 from rootbench.evidence.secrecy import Scrubber
+from rootbench.models.spec import ModelSpec, find_credentials
 from tests.report.reading import everything_in
 from tests.support.product import CAUSE
 from tests.support.provider import Provider, Raw, shell, submit
@@ -101,10 +102,19 @@ def test_a_provider_that_echoes_its_headers(play, model, provider, monkeypatch, 
         {"api_key_env": key("name")},
         {"base_url": f"http://me:{key('url')}@localhost/v1"},
         {"base_url": f"me:{key('url')}@localhost/v1"},
+        {"base_url": f"http://localhost/{key('HF_TOKEN')}/v1"},
+        {"base_url": f"http://localhost/sk-proj-{key('unexported')}/v1"},
     ],
 )
-def test_a_key_in_a_model_s_settings_is_refused(play, entry):
+def test_a_key_in_a_model_s_settings_is_refused(play, tmp_path, entry):
     assert MARK not in refusal_of(play, script=None, model=[{"name": "compatible/x", **entry}])
+    assert not any(MARK in path.read_text() for path in tmp_path.rglob("run.json"))
+
+
+def test_an_account_s_id_in_the_url_is_no_key(monkeypatch):
+    monkeypatch.setenv("CLOUDFLARE_ACCOUNT_ID", account := "9a7806061c88ada191ed06f989cc3dac")
+    spec = ModelSpec(name="compatible/x", base_url=f"http://localhost/v1/{account}/my-gateway/compat")
+    assert find_credentials(spec).key == key("ROOTBENCH_API_KEY")
 
 
 def test_a_redirect_takes_no_header_to_another_host(play, provider, monkeypatch):

@@ -24,6 +24,8 @@ class Hub(BaseHTTPRequestHandler):
             return self.send_error(404)
         repository, verb, commit, name = asked.groups()
         root = public_data(FOLDERS[repository])
+        if verb == "resolve" and self.command == "GET" and self.server.outages:
+            return self.send_error(self.server.outages.pop())
         if verb == "revision":
             body = json.dumps({"id": repository, "sha": self.server.head}).encode()
         elif verb == "tree":
@@ -56,7 +58,7 @@ def hub(monkeypatch, tmp_path):
     for folder in FOLDERS.values():
         public_data(folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.head, server.downloads = "a" * 40, []
+        server.head, server.downloads, server.outages = "a" * 40, [], []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
@@ -86,6 +88,13 @@ def test_a_resume_keeps_its_revision_when_the_dataset_moves_on(hub, provider, ar
 
     assert {commit for commit, _ in hub.downloads} == {"a" * 40} and len(hub.downloads) == 10
     assert "suite changed" in rootbench(*arguments(suite="cloud-opsbench@main"), status=1).stderr
+
+
+def test_a_mirror_s_password_is_not_printed_when_a_download_is_tried_again(hub, arguments, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", f"http://me:Zq7vK2mXw9LpT4sd81hB@127.0.0.1:{hub.server_port}")
+    hub.outages.append(429)
+    errors = rootbench(*arguments(suite="itbench-aa", scenario="Scenario-2"), "--dry-run").stderr
+    assert "429" in errors and "Zq7vK2mX" not in errors
 
 
 def test_a_hub_that_cannot_be_reached_is_one_message(hub):

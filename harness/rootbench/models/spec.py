@@ -130,8 +130,6 @@ def find_credentials(spec: ModelSpec) -> Credentials:
     """A provider's key goes only to that provider's host. Any other gets the key that was named for it."""
     from rootbench.evidence.secrecy import Scrubber, is_distinct
 
-    if spec.extra and Scrubber().output(extra := json.dumps(spec.extra)) != extra:
-        raise RootbenchError(f"the extra fields of {spec.name} hold a credential, and are stored with the run")
     if (named := spec.api_key_env) and named not in os.environ and not named.isupper() and is_distinct(named):
         raise RootbenchError(f"api_key_env of {spec.name} is not set; give a variable's name, not the key itself")
     owners = [prefix for prefix in _HOMES if _origin(_home(prefix)) == _origin(spec.url)]
@@ -142,6 +140,10 @@ def find_credentials(spec: ModelSpec) -> Credentials:
         raise RootbenchError(f"{spec.name} needs an API key: set {variable}")
     if not (key.isascii() and key.isprintable()):
         raise RootbenchError(f"{variable} holds characters that no API key has")
+    scrubber = Scrubber(key)
+    for setting, stored in {"extra": json.dumps(spec.extra), "base_url": urlsplit(spec.base_url or "").path}.items():
+        if scrubber.output(stored) != stored:
+            raise RootbenchError(f"{setting} of {spec.name} holds a credential, and is stored with the run")
     sdk = "ANTHROPIC" if spec.provider == "anthropic" else "OPENAI"
     custom = [line.partition(":")[0].strip() for line in os.environ.get(f"{sdk}_CUSTOM_HEADERS", "").splitlines()]
     foreign = [] if sdk in owners else [*filter(None, custom), "OpenAI-Organization", "OpenAI-Project"]

@@ -1,6 +1,7 @@
 """Suites on the Hugging Face Hub, of which only what is asked for is downloaded."""
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -145,15 +146,27 @@ class HubSuite:
 
     @contextmanager
     def _hub_errors(self) -> Iterator[None]:
+        """The client's errors and its warnings of a retry quote the URL, which for a mirror may hold a login."""
         import httpx2
+        from huggingface_hub.utils.logging import get_logger
 
         from rootbench.evidence.secrecy import Scrubber
 
+        def scrub(record: logging.LogRecord) -> bool:
+            record.msg, record.args = scrubber.output(record.getMessage()), ()
+            return True
+
+        scrubber, handlers = Scrubber(), list(get_logger("huggingface_hub").handlers)
+        for handler in handlers:
+            handler.addFilter(scrub)
         try:
             yield
         except (OSError, ValueError, httpx2.HTTPError) as error:
-            cause = (Scrubber().output(str(error)).strip() or type(error).__name__).splitlines()[0]
+            cause = (scrubber.output(str(error)).strip() or type(error).__name__).splitlines()[0]
             raise RootbenchError(
                 f"cannot download {self._dataset.repository} from the Hugging Face Hub: {cause} "
                 "If you have a copy, give its folder as the suite."
             ) from None
+        finally:
+            for handler in handlers:
+                handler.removeFilter(scrub)
