@@ -1,7 +1,6 @@
-"""Play one episode: open a sandbox, let the agent work, and write down what happened."""
+"""Play one episode: open a sandbox, let the agent work, and store the outcome."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -23,14 +22,13 @@ from rootbench.runs.arms import Arm
 from rootbench.runs.casting import cast
 from rootbench.runs.ledger import Purse, enter_reports
 from rootbench.runs.meter import Metered
+from rootbench.runs.outcome import Outcome
 from rootbench.runs.past import Diverged, Past, Recalling, can_go_on
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
 from rootbench.runs.transcript import Reserve, Transcript
 from rootbench.sandboxes.executor import Backend, open_sandbox
 from rootbench.sandboxes.sandbox import NoSandbox, Sandbox
-from rootbench.scoring.grounding import invented_specifics, unseen_citations
-from rootbench.scoring.quotes import unseen
 from rootbench.suites.suite import Scenario
 
 
@@ -87,7 +85,9 @@ class Attempt:
                 stop_reason = await self._investigate(agent, tools, transcript.past)
             if transcript.past:
                 raise Diverged
-            episode = self._episode(stop_reason, tools, transcript)
+            outcome = Outcome(stop_reason, tools, transcript, self._meter, self._outside, self._reported)
+            reference = self._scenario.investigation if self._arm.runs_commands else None
+            episode = outcome.episode(self.slot, self._shared.session, reference)
             self._shared.folder.add_episode(episode)
         return episode
 
@@ -144,40 +144,6 @@ class Attempt:
         self._shared.notify(f"{self.slot.arm}: {reason}; trying again in {seconds:.1f} s")
         if (deadline := self._timer.when()) is not None and not self._timer.expired():
             self._timer.reschedule(deadline + seconds)  # A provider's trouble is not the agent's slowness.
-
-    def _episode(self, stop_reason: StopReason, tools: Toolbox, transcript: Transcript) -> Episode:
-        meter, outside, answer = self._meter, self._outside, tools.answer
-        ended = (outside and outside.ended_at) or time.monotonic()
-        opened = [seen.command for seen in tools.observations if seen.succeeded]
-        spend, wasted = (meter.spend, meter.wasted) if meter else self._reported
-        return Episode(
-            **self.slot._asdict(),
-            session=self._shared.session,
-            transcript=transcript.path.name,
-            stop_reason=stop_reason,
-            answer=answer,
-            format_valid=bool(tools.format_valid),
-            turns=meter.turns if meter else tools.calls,
-            tool_calls=tools.calls,
-            denied_commands=tools.denied_commands,
-            rejected_submissions=tools.rejected_submissions,
-            invented_specifics=invented_specifics(answer, tools.shown) if answer else [],
-            unseen_citations=unseen_citations(answer, tools.shown, opened) if answer else [],
-            decisive_share=self._decisive_share(tools),
-            seconds=round(ended - transcript.began, 3),
-            retries=meter.retries if meter else 0,
-            spend=spend,
-            wasted=wasted,
-            keys_hidden=outside.runner.keys_hidden if outside else None,
-        )
-
-    def _decisive_share(self, tools: Toolbox) -> float | None:
-        investigation = self._scenario.investigation
-        if investigation is None or not self._arm.runs_commands:
-            return None
-        lines = [quote for finding in investigation.causes for quote in finding.quotes]
-        printed = (seen.printed.text for seen in tools.observations if seen.command)
-        return 1 - len(unseen(lines, printed)) / len(lines)
 
 
 @contextmanager

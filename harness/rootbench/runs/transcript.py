@@ -43,8 +43,8 @@ class Transcript:
         self.path = path
         self.past = past
         self._reserve = reserve
-        self.began = time.monotonic() - past.seconds
         self.waited = past.waited
+        self.start_clock()
 
     def start_clock(self) -> None:
         self.began = time.monotonic() - self.past.seconds
