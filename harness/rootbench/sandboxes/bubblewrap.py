@@ -113,7 +113,11 @@ class _Pipes:
         try:
             await asyncio.wait_for(self._process.wait(), 10)
         except TimeoutError:
-            self._process.kill()
+            # A bwrap that is killed as it starts leaves a child in its group, which waits for ever on our pipes.
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._process.wait(), 10)
 
 
 def _isolation() -> list[str]:
