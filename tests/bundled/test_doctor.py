@@ -113,8 +113,10 @@ def test_the_packages_named_for_absent_programs_are_those_that_hold_them():
     assert [program for program, name in packages.items() if f"bin/{program}\n" not in held[name]] == []
 
 
-def test_windows_is_sent_to_wsl(monkeypatch):
+@pytest.mark.parametrize("command", ["run --agent=rules", "shell shop-001", "audit", "doctor"])
+def test_windows_is_sent_to_wsl(monkeypatch, tmp_path, command):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("rootbench.errors.sys", type("Windows", (), {"platform": "win32"}))
     monkeypatch.setattr(cli.signal, "signal", lambda number, handler: None)
-    result = CliRunner().invoke(cli.main, ["run", "--agent=rules"])
-    assert result.exit_code == 1 and "WSL 2" in result.stderr
+    result = CliRunner().invoke(cli.main, command.split())
+    assert result.exit_code == 1 and "WSL 2" in result.output

@@ -14,10 +14,8 @@ from rootbench.cli.inspection import audit, doctor, scenarios, shell
 from rootbench.cli.route import route
 from rootbench.cli.run import run
 from rootbench.cli.scores import results, score
-from rootbench.errors import RootbenchError, UsageError, require_posix
+from rootbench.errors import RootbenchError, UsageError
 from rootbench.terminal import printable
-
-_NEED_POSIX = (run, shell, audit, route, doctor)
 
 
 class _Commands(click.Group):
@@ -44,8 +42,5 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="rootbench")
-@click.pass_context
-def main(context: click.Context) -> None:
+def main() -> None:
     """Find out which model, in which loop, finds the root cause of a Kubernetes incident, and at what cost."""
-    if context.invoked_subcommand in {command.name for command in _NEED_POSIX}:
-        require_posix()

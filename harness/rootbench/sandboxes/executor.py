@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 import time
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
@@ -19,7 +18,7 @@ MAX_COMMAND_BYTES = 100_000
 
 _GRACE_SECONDS = 60
 _SLACK_SECONDS = 5
-_KILLED = 128 + signal.SIGKILL
+_KILLED = 137  # A shell's status for SIGKILL, which Python on Windows cannot name.
 
 
 class Channel(Protocol):
