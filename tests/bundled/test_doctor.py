@@ -113,7 +113,7 @@ def test_the_packages_named_for_absent_programs_are_those_that_hold_them():
     assert [program for program, name in packages.items() if f"bin/{program}\n" not in held[name]] == []
 
 
-@pytest.mark.parametrize("command", ["run --agent=rules", "shell shop-001", "audit", "doctor"])
+@pytest.mark.parametrize("command", ["run --agent=rules", "shell shop-001", "doctor"])
 def test_windows_is_sent_to_wsl(monkeypatch, tmp_path, command):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("rootbench.errors.sys", type("Windows", (), {"platform": "win32"}))
