@@ -17,9 +17,8 @@ from lab.world import World
 from rootbench.errors import RootbenchError
 from rootbench.suites.native import scenario_files
 
-CHECKOUT = host.LAB.parent
-SCENARIOS = CHECKOUT / "scenarios"
-CATALOGUE = CHECKOUT / "docs" / "catalogue.md"
+SCENARIOS = host.CHECKOUT / "scenarios"
+CATALOGUE = host.CHECKOUT / "docs" / "catalogue.md"
 
 
 class Commands(click.Group):
@@ -97,7 +96,7 @@ def execute(folder: Path, command: tuple[str, ...]) -> None:
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    default=CHECKOUT,
+    default=host.CHECKOUT,
     help="Write snapshots/ and scenarios/proofs/ here, and not in the checkout.",
 )
 def record(scenarios: tuple[str, ...], jobs: int, attempts: int, out: Path) -> None:

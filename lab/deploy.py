@@ -7,13 +7,10 @@ import sys
 from collections.abc import Sequence
 
 from lab import host, manifest
+from lab.alerts import PROMETHEUS
 from lab.cluster import Cluster
-from lab.daemons.api import Api
 from lab.merging import Object, merge
-
-START_SECONDS = 240
-FAILING = "report-builder"
-"""The workload that never becomes available."""
+from lab.rollouts import await_rollouts
 
 
 def deploy(cluster: Cluster, seed: str) -> list[Object]:
@@ -30,31 +27,6 @@ def deploy(cluster: Cluster, seed: str) -> list[Object]:
     await_rollouts(cluster)
     _spawn(cluster, "customers")
     return platform + shop
-
-
-def await_rollouts(cluster: Cluster, seconds: float = START_SECONDS, sparing: Sequence[str] = ()) -> None:
-    """Wait until each Deployment that is not spared runs its latest template alone."""
-
-    def obstacle() -> str | None:
-        late = [
-            item["metadata"]["name"]
-            for item in _deployments(cluster)
-            if item["metadata"]["name"] not in (FAILING, *sparing) and not _rolled_out(item)
-        ]
-        return f"these Deployments have not rolled out: {', '.join(late)}" if late else None
-
-    host.wait_until(obstacle, seconds, every=2)
-
-
-def _deployments(cluster: Cluster) -> list[Object]:
-    return list(cluster.call(Api.of(cluster.kubeconfig).send, "GET", "/apis/apps/v1/deployments")["items"])
-
-
-def _rolled_out(deployment: Object) -> bool:
-    status = deployment["status"]
-    counts = {status.get(count, 0) for count in ("replicas", "updatedReplicas", "availableReplicas")}
-    observed = status.get("observedGeneration") == deployment["metadata"]["generation"]
-    return observed and counts == {deployment["spec"]["replicas"]}
 
 
 def _send(cluster: Cluster, items: Sequence[Object]) -> None:
@@ -88,7 +60,7 @@ def _start_monitoring(cluster: Cluster) -> None:
         "prometheus",
         f"--config.file={cluster.folder}/prometheus.yaml",
         f"--storage.tsdb.path={cluster.folder}/prometheus",
-        "--web.listen-address=127.0.0.1:9090",
+        f"--web.listen-address={PROMETHEUS.removeprefix('http://')}",
         "--web.external-url=http://prometheus.monitoring:9090",
     )
     _spawn(cluster, "object-state")

@@ -10,11 +10,14 @@ from pathlib import Path
 from rootbench.errors import RootbenchError
 
 LAB = Path(__file__).resolve().parent
-BUILD = LAB.parent / ".build" / "lab"
+CHECKOUT = LAB.parent
+BUILD = CHECKOUT / ".build" / "lab"
 LABS = BUILD / "labs"
 TOOLS = BUILD / "tools" / "bin"
 CGROUPS = Path("/sys/fs/cgroup")
 CONTROLLERS = frozenset("cpu cpuacct cpuset memory devices freezer blkio pids name=systemd".split())  # noqa: SIM905
+ISOLATED = ("unshare", "--net", "--mount", "--pid", "--fork", "--mount-proc", "--kill-child")
+"""Goes before a command that is to have no network, and whose processes and mounts are to end with it."""
 
 
 def environment() -> dict[str, str]:

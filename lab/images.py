@@ -1,23 +1,19 @@
-"""Container images with no registry: an OCI archive, unpacked once and linked into each node."""
+"""Container images, and the OCI archive that holds them."""
 
 import hashlib
 import io
 import json
 import platform
-import shutil
 import tarfile
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from lab import host
 
 OCI = "application/vnd.oci.image"
-STORES_KEPT = 4
+IMAGE = "lab.local/base:1"
 PATH = "PATH=/usr/local/bin:/usr/sbin:/usr/bin"
 
 
@@ -33,53 +29,7 @@ class Image:
 
 
 def bare_images(root: Path = host.BUILD / "base.tar") -> list[Image]:
-    return [
-        Image("lab.local/pause:1", root, ("sleep", "infinity")),
-        Image("lab.local/base:1", root, ("sleep", "infinity")),
-    ]
-
-
-def install(images: Sequence[Image], libs: Sequence[Path]) -> None:
-    """Give each node's /var/lib a containerd store that holds `images`."""
-    home = host.BUILD / "stores"
-    home.mkdir(mode=0o700, exist_ok=True)
-    store = home / _fingerprint(images)
-    with FileLock(host.BUILD / "stores.lock"):
-        if not store.exists():
-            _unpack(images, store)
-        store.touch()
-        for stale in sorted(home.iterdir(), key=lambda path: path.stat().st_mtime)[:-STORES_KEPT]:
-            shutil.rmtree(stale)
-        for lib in libs:
-            _share(store, lib)
-
-
-def _fingerprint(images: Sequence[Image]) -> str:
-    sources = {image.root for image in images} | {path for image in images for _, path in image.files}
-    states = [(path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(sources)]
-    return hashlib.sha256(repr((images, states)).encode()).hexdigest()[:16]
-
-
-def _share(store: Path, lib: Path) -> None:
-    """Layers are never written to, so nodes share them as links. Each node writes to its own databases."""
-    lib.parent.mkdir(parents=True, exist_ok=True)
-    linked = lib.parent.stat().st_dev == store.stat().st_dev
-    host.output_of(["cp", "-al" if linked else "-a", str(store), str(lib)], host.environment())
-    for database in store.glob("containerd/*/*.db"):
-        copy = lib / database.relative_to(store)
-        copy.unlink()
-        shutil.copyfile(database, copy)
-
-
-def _unpack(images: Sequence[Image], store: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=host.BUILD, prefix="partial-") as scratch:
-        archive, lib = Path(scratch, "images.tar"), Path(scratch, "lib")
-        lib.mkdir()
-        write_archive(images, archive)
-        isolated = ["unshare", "--net", "--mount", "--pid", "--fork", "--mount-proc", "--kill-child"]
-        script = host.LAB / "boot" / "import-images.sh"
-        host.output_of([*isolated, str(script), str(archive), str(lib)], host.environment(), timeout=600)
-        lib.rename(store)
+    return [Image(name, root, ("sleep", "infinity")) for name in ("lab.local/pause:1", IMAGE)]
 
 
 def write_archive(images: Sequence[Image], path: Path) -> None:

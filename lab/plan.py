@@ -2,21 +2,21 @@
 
 import hashlib
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, model_validator
 
 from lab import host, manifest
-from lab.merging import Object
-from lab.steps import Change, Create, Run, Steps, StopKubelet
+from lab.changes import Change
+from lab.steps import Step, outcome, starting_state
 from rootbench.documents import read_yaml, reading
 from rootbench.entity import Entity
-from rootbench.evidence.objects import entity_of
 from rootbench.suites.proofs import Role
-from rootbench.suites.scenario_file import ScenarioFile, read_scenario
+from rootbench.suites.scenario_file import ScenarioFile, Strict, read_scenario
 
 MIN_HARMLESS = 15
 EARLIER = 8
@@ -25,10 +25,27 @@ _START_PODS = ("Deployment", "Job", "CronJob", "Experiment", "HorizontalPodAutos
 ROUTINE = host.LAB / "routine.yaml"
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    role: Role
-    change: Change
+class Steps(Strict):
+    """As a scenario file writes them."""
+
+    faults: tuple[Change, ...] = ()
+    """Each changes an object of the key."""
+    trigger: tuple[Change, ...] = ()
+    """Harmless changes that set the faults off. With a trigger, the faults are older than the window."""
+    decoys: tuple[Change, ...] = ()
+    """Harmless changes that look guilty in this incident."""
+    history: tuple[Change, ...] = ()
+    """Harmless changes from before the window."""
+    routine: int = Field(default=15, ge=0)
+    """How many everyday changes to draw from routine.yaml for the window."""
+    alone: bool = False
+    """The fault burns CPU, which other labs on the machine would feel."""
+
+    @model_validator(mode="after")
+    def _trigger_is_another_object(self) -> Self:
+        if shared := {c.target for c in self.faults} & {c.target for c in self.trigger}:
+            raise ValueError(f"{min(shared)} is changed by both a fault and the trigger")
+        return self
 
 
 @dataclass(frozen=True)
@@ -134,29 +151,3 @@ def _check(plan: Plan) -> None:
             raise ValueError(f"steps.faults has no change to the root cause {cause[0]}")
     shop = manifest.objects(manifest.PLATFORM + manifest.APPLICATIONS, postgres_user=0)
     outcome(starting_state(shop), ((step, "2000-01-01T00:00:00Z") for step in plan.steps))
-
-
-def starting_state(objects: Iterable[Object]) -> dict[Entity, Object]:
-    return {entity_of(item): item for item in objects}
-
-
-def outcome(start: Mapping[Entity, Object], timed: Iterable[tuple[Step, str]]) -> dict[Entity, Object]:
-    """The objects after these steps, each taken at its time. Raises ValueError if one cannot be taken."""
-    state = dict(start)
-    for step, now in timed:
-        change, target = step.change, step.change.target
-        if isinstance(change, Create | Run):
-            if target in state:
-                raise ValueError(f"a {step.role} step creates {target}, which exists")
-            state[target] = change.build(state)
-        elif target not in state:
-            raise ValueError(f"a {step.role} step changes {target}, which does not exist")
-        elif isinstance(change, StopKubelet):
-            continue
-        elif (changed := change.apply(state[target], now)) is None:
-            del state[target]
-        elif changed == state[target]:
-            raise ValueError(f"a {step.role} step leaves {target} as it was")
-        else:
-            state[target] = changed
-    return state

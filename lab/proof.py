@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from lab.alerts import Monitor
-from lab.deploy import await_rollouts
 from lab.plan import Plan
+from lab.rollouts import await_rollouts
 from lab.world import World
 from rootbench.entity import Entity
 from rootbench.errors import RootbenchError

@@ -14,11 +14,13 @@ from filelock import FileLock
 
 from lab import cluster, host, manifest
 from lab.alerts import PROMETHEUS, STANDING, Monitor, listed, unexplained
-from lab.deploy import await_rollouts, deploy
-from lab.plan import Plan, Step
+from lab.changes import StopKubelet
+from lab.deploy import deploy
+from lab.plan import Plan
 from lab.proof import ALERT_SECONDS, HOLD_SECONDS, observe, prove, settle
+from lab.rollouts import await_rollouts
 from lab.shelf import Shelf
-from lab.steps import StopKubelet
+from lab.steps import Step
 from lab.world import World
 from rootbench.errors import RootbenchError
 from rootbench.evidence.archive import pack

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from lab.changes import Run, StopKubelet
 from lab.cluster import Cluster
 from lab.merging import Object, difference
-from lab.plan import Step, outcome, starting_state
-from lab.steps import Run, StopKubelet
+from lab.steps import Step, outcome, starting_state
 from rootbench.entity import CLUSTER, Entity
 
 # A change's manager depends on its kind alone, so that none can mark a fault.

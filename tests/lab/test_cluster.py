@@ -9,8 +9,8 @@ import pytest
 from pydantic import TypeAdapter
 
 from lab import cluster, host, manifest
-from lab.plan import Step
-from lab.steps import Change
+from lab.changes import Change
+from lab.steps import Step
 from lab.world import World
 from rootbench.errors import RootbenchError
 from tests.support.parts import require

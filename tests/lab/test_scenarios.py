@@ -11,10 +11,11 @@ import yaml
 from lab import manifest
 from lab.alerts import STANDING
 from lab.catalogue import write_catalogue
+from lab.changes import Change
 from lab.cli import CATALOGUE, bundled_files
-from lab.plan import EARLIER, ROUTINE, Step, outcome, read_plan, starting_state
+from lab.plan import EARLIER, ROUTINE, read_plan
 from lab.shelf import Shelf
-from lab.steps import Change
+from lab.steps import Step, outcome, starting_state
 from rootbench.documents import read_yaml
 from rootbench.entity import Entity
 from rootbench.errors import RootbenchError
