@@ -1,9 +1,11 @@
 """Metrics about the state of objects, under the names that kube-state-metrics gives them."""
 
-import json
 import re
-from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from collections.abc import Iterable, Iterator
+
+from prometheus_client import CollectorRegistry, Metric, start_http_server
+from prometheus_client.registry import Collector
+from prometheus_client.samples import Sample
 
 from lab.daemons.api import Api
 from lab.merging import Object
@@ -14,19 +16,20 @@ UNITS |= {"Ki": 2**10, "Mi": 2**20, "Gi": 2**30, "Ti": 2**40}
 
 
 def quantity(text: str) -> float:
+    """The Kubernetes client has a parser, but every daemon would pay to import all its models."""
     number, unit = re.findall(r"([\d.]+)([A-Za-z]*)", text)[0]
     return float(number) * UNITS[unit]
 
 
-def _sample(name: str, value: float, **labels: str) -> str:
-    return f"kube_{name}{{{','.join(f'{k}={json.dumps(v)}' for k, v in labels.items())}}} {float(value)}\n"
+def _sample(name: str, value: float, **labels: str) -> Sample:
+    return Sample(f"kube_{name}", labels, float(value))
 
 
 def _names(kind: str, item: Object) -> dict[str, str]:
     return {"namespace": item["metadata"]["namespace"], kind: item["metadata"]["name"]}
 
 
-def samples(api: Api) -> Iterator[str]:
+def samples(api: Api) -> Iterator[Sample]:
     for pod in api.items("/api/v1/pods"):
         names = _names("pod", pod)
         yield _sample("pod_status_phase", 1, **names, phase=pod["status"]["phase"])
@@ -53,13 +56,19 @@ def samples(api: Api) -> Iterator[str]:
                 yield _sample("resourcequota", quantity(amount), **labels)
 
 
-def serve(api: Api) -> None:
-    class Exporter(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            body = "".join(samples(api)).encode()
-            self.send_response_only(200)
-            self.send_header("Content-Type", "text/plain; version=0.0.4")
-            self.end_headers()
-            self.wfile.write(body)
+class _Objects(Collector):
+    def __init__(self, api: Api) -> None:
+        self._api = api
 
-    HTTPServer(("127.0.0.1", PORT), Exporter).serve_forever()
+    def collect(self) -> Iterable[Metric]:
+        families: dict[str, Metric] = {}
+        for sample in samples(self._api):
+            families.setdefault(sample.name, Metric(sample.name, "", "unknown")).samples.append(sample)
+        return families.values()
+
+
+def serve(api: Api) -> None:
+    registry = CollectorRegistry()
+    registry.register(_Objects(api))
+    _, thread = start_http_server(PORT, "127.0.0.1", registry)
+    thread.join()

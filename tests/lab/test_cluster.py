@@ -3,6 +3,8 @@
 import json
 import socket
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from pydantic import TypeAdapter
 
 from lab import cluster, host, manifest
 from lab.changes import Change
+from lab.daemons import object_state
 from lab.steps import Step
 from lab.world import World
 from rootbench.errors import RootbenchError
@@ -100,3 +103,24 @@ def test_policies_and_experiments_drop_real_packets(lab):
     world.take([loss])
     await_reach(lab, friend=False, stranger=True)
     assert get(lab, "experiment/one")["status"] == {"phase": "Running", "pods": ["friend"]}
+
+
+def test_the_state_of_objects_is_served_as_metrics(lab):
+    lab.kubectl("create", "quota", "room", "--namespace=kube-public", "--hard=memory=1Gi")
+    lab.spawn("object-state", sys.executable, "-m", "lab.daemons", "object-state", str(lab.kubeconfig))
+    wanted = {
+        'kube_pod_container_status_restarts_total{container="server",namespace="default",pod="server"} 0.0',
+        'kube_resourcequota{namespace="kube-public",resource="memory",resourcequota="room",type="hard"}'
+        " 1.073741824e+09",
+    }
+
+    def obstacle():
+        with closing(HTTPConnection("127.0.0.1", object_state.PORT, timeout=30)) as exporter:
+            try:
+                exporter.request("GET", "/metrics")
+            except ConnectionRefusedError:
+                return "the exporter does not listen"
+            lacking = wanted - set(exporter.getresponse().read().decode().splitlines())
+        return f"it lacks {lacking}" if lacking else None
+
+    lab.call(host.wait_until, obstacle, 60)
