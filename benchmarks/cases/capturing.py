@@ -1,6 +1,6 @@
-"""The cases that capture from a generated API server on loopback, and from a file of traces.
+"""The cases that capture from a generated API server and Prometheus on loopback, and from a file of traces.
 
-Each reply is a file made beforehand, so the server costs next to nothing and the floor reads the same bytes.
+Each reply is made beforehand, so the servers cost next to nothing and the floor reads the same bytes.
 """
 
 import base64
@@ -10,6 +10,7 @@ import time
 from datetime import UTC, datetime
 
 from benchmarks.cases.case import Case, cli, megabytes, parsing
+from benchmarks.cases.prometheus import Prometheus
 from benchmarks.support.incident import CUSTOMERS, WORDS
 from rootbench.evidence import format
 from tests.capture.servers import serving, write_kubeconfig
@@ -21,7 +22,8 @@ SPANS_A_POD = 100
 class Capturing:
     def __init__(self, setting):
         self._size, self._chance, self._out = setting.size, random.Random(setting.seed), setting.folder / "captured"
-        self._given = setting.folder / "cluster"
+        self._given, self._metrics = setting.folder / "cluster", setting.folder / "prometheus"
+        self._closing = setting.closing
         self._given.mkdir()
         self._passwords = {f"{self._chance.choice(WORDS)}-{n}": self._random(24) for n in range(setting.size.pods)}
         self._files = {path: self._keep(f"{n}{suffix}", text) for n, (path, suffix, text) in enumerate(self._replies())}
@@ -41,6 +43,21 @@ class Capturing:
         command = cli("capture", "--kubeconfig", self._kubeconfig, "--otlp", self._traces, "--out", self._out)
         given = f"{self._size.pods} pods, {megabytes(self._given)}"
         return Case([*command, "--redact" if redact else "--no-redact"], given, parsing(self._given), check, self._out)
+
+    def with_prometheus(self):
+        prometheus, plain = Prometheus(self._chance, self._passwords, self._size.series), self.capture(True)
+        self._metrics.mkdir()
+        for number, matrix in enumerate(prometheus.matrices()):
+            (self._metrics / f"{number}.json").write_text(matrix, encoding="utf-8")
+        url = self._closing.enter_context(serving(prometheus.answer))
+
+        def check(stdout):
+            plain.check(stdout)
+            prometheus.check(self._out)
+
+        command = [*plain.command, "--prometheus", url, "--since", prometheus.since.isoformat()]
+        given = f"{self._size.pods} pods, {prometheus.samples:,} samples, {megabytes(self._given, self._metrics)}"
+        return Case(command, given, parsing(self._given, self._metrics), check, self._out)
 
     def _answer(self, path, query, headers):
         return (200, self._files[path].read_bytes()) if path in self._files else (404, {"message": "not found"})
@@ -106,4 +123,8 @@ class Capturing:
         return {"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]}
 
 
-CASES = {"capture": lambda inputs: inputs.capture(True), "capture --no-redact": lambda inputs: inputs.capture(False)}
+CASES = {
+    "capture": lambda inputs: inputs.capture(True),
+    "capture --no-redact": lambda inputs: inputs.capture(False),
+    "capture --prometheus": Capturing.with_prometheus,
+}

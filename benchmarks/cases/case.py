@@ -26,6 +26,7 @@ class Size:
     tools: int
     pods: int
     log_lines: int
+    series: int
 
 
 SIZES = {
@@ -42,6 +43,7 @@ SIZES = {
         tools=10,
         pods=3,
         log_lines=50,
+        series=5,
     ),
     "large": Size(
         snapshot_scale=0.03,
@@ -56,6 +58,7 @@ SIZES = {
         tools=300,
         pods=100,
         log_lines=500,
+        series=20,
     ),
 }
 

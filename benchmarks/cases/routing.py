@@ -1,10 +1,11 @@
-"""The cases that route a generated golden set over generated tools."""
+"""The cases that route a generated golden set over generated tools, from a file or an MCP server."""
 
 import json
 import random
 import re
 
 from benchmarks.cases.case import Case, api, cli, parsing
+from benchmarks.cases.tool_server import listing
 from benchmarks.support.incident import CUSTOMERS, WORDS
 from benchmarks.support.scripted import check_solved, flags
 from tests.support.provider import Say
@@ -16,26 +17,39 @@ class Routing:
         chance = random.Random(setting.seed)
         names = [f"{chance.choice(WORDS)}_query_{number}" for number in range(setting.size.tools)]
         self._tools, self._golden = setting.folder / "tools.json", setting.folder / "golden.json"
-        self._tools.write_text(json.dumps([_tool(chance, name) for name in names]))
+        self._schemas = [_tool(chance, name) for name in names]
+        self._tools.write_text(json.dumps(self._schemas))
         self._golden.write_text(json.dumps([_ask(chance, number, names) for number in range(setting.size.asks)]))
-        self._settings = setting.model.settings() | {"tools": self._tools, "repeats": 1, "out": self._out}
+        self._settings = setting.model.settings() | {"repeats": 1, "out": self._out}
+        self._closing, self._request = setting.closing, None
 
     def route(self):
-        return self._case(cli("route", self._golden, *flags(self._settings)))
+        return self._case(cli("route", self._golden, "--tools", self._tools, *flags(self._settings)))
+
+    def over_mcp(self):
+        url = self._closing.enter_context(listing(self._schemas))
+        return self._case(cli("route", self._golden, "--mcp", url, *flags(self._settings)))
 
     def api_route(self):
-        return self._case(api("route", self._golden, **self._settings))
+        return self._case(api("route", self._golden, tools=self._tools, **self._settings))
 
     def _case(self, command):
-        self._model.script = _pick
+        self._model.script = self._pick
         given = f"{self._size.asks} asks, {self._size.tools} tools"
         # Every request carries all the tools.
         floor = parsing(self._golden, *[self._tools] * self._size.asks)
-        return Case(command, given, floor, lambda stdout: check_solved(self._out, self._size.asks), self._out)
+        return Case(command, given, floor, self._check, self._out)
 
+    def _check(self, stdout):
+        check_solved(self._out, self._size.asks)
+        functions = [tool["function"] for tool in json.loads(self._request)["tools"]]
+        offered = {tool["name"]: (tool["description"], tool["parameters"]) for tool in functions}
+        given = {tool["name"]: (tool["description"], tool["inputSchema"]) for tool in self._schemas}
+        assert offered == given, "the model was not offered the tools as they were given"
 
-def _pick(turn, request):
-    return Say([(name.decode(), {}) for name in re.findall(rb"Try (\w+)", request)])
+    def _pick(self, turn, request):
+        self._request = request
+        return Say([(name.decode(), {}) for name in re.findall(rb"Try (\w+)", request)])
 
 
 def _tool(chance, name):
@@ -52,4 +66,4 @@ def _ask(chance, number, names):
     return {"id": f"ask-{number}", "category": chance.choice(WORDS), "prompt": prompt, "expected_tools": expected}
 
 
-CASES = {"route": Routing.route, "rootbench.route": Routing.api_route}
+CASES = {"route": Routing.route, "route --mcp": Routing.over_mcp, "rootbench.route": Routing.api_route}
