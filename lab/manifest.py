@@ -12,8 +12,9 @@ from lab.certificates import certified
 from lab.daemons.customers import GATEWAY
 from lab.images import Image, bare_images
 from lab.merging import Object
-from rootbench.documents import parse_yaml, read_yaml
+from rootbench.documents import read_yaml
 from rootbench.errors import RootbenchError
+from rootbench.yaml_values import parse_yaml
 
 EDITION = "2"
 """Raise it with any change to the shop, the alert rules or the recorder that snapshots would show."""

@@ -15,7 +15,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from rootbench.errors import RootbenchError
-from rootbench.yaml_values import parse_yaml as parse_yaml
+from rootbench.yaml_values import parse_yaml
 
 MAX_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 4 * 2**20
