@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rootbench.analysis import TOLERANCE
 from rootbench.errors import UsageError
 from rootbench.runs.blocking import block_on
 from rootbench.terminal import printable
@@ -90,15 +91,15 @@ def _play(planned: Plan, notify: Notify, watch: Callable[[Progress], None]) -> R
     return finished
 
 
-def results(*runs: str | Path) -> list[Row]:
+def results(*runs: str | Path | Run) -> list[Row]:
     """One row for each finished episode."""
     from rootbench.runs.results import Run
 
-    return [row for path in runs for row in Run(path).rows]
+    return [row for path in runs for row in Run(_path(path)).rows]
 
 
 def score(
-    answers: str | Path, suite: str | Path | None = None, *, errata: bool = True, notify: Notify = to_stderr
+    answers: str | Path | Run, suite: str | Path | None = None, *, errata: bool = True, notify: Notify = to_stderr
 ) -> list[Scored]:
     """Score a file of answers, a folder of agent_output.json files, or a run."""
     from rootbench.runs.answers import score_file, score_run
@@ -106,9 +107,9 @@ def score(
     from rootbench.runs.store import RunFolder
     from rootbench.suites.sources import BUNDLED, open_suite
 
-    if RunFolder(Path(answers)).exists:
-        return score_run(Run(answers), open_suite(suite, notify) if suite else None, errata)
-    return score_file(Path(answers), open_suite(suite or BUNDLED, notify), errata)
+    if RunFolder(path := Path(_path(answers))).exists:
+        return score_run(Run(path), open_suite(suite, notify) if suite else None, errata)
+    return score_file(path, open_suite(suite or BUNDLED, notify), errata)
 
 
 def compare(*runs: str | Path | Run, notify: Notify = to_stderr, **view: Any) -> Comparison:
@@ -125,7 +126,7 @@ def swap(
     incumbent: str | Path | Run,
     candidate: str | Path | Run,
     *,
-    tolerance: float = 0.05,
+    tolerance: float = TOLERANCE,
     by: str = "latency",
     notify: Notify = to_stderr,
     **view: Any,

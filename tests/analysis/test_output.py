@@ -11,8 +11,9 @@ from rootbench.cli.printing import print_blocks, print_csv
 from rootbench.wording import dollars
 from tests.analysis.building import Played, write_run
 from tests.support.parts import REPOSITORY
+from tests.support.product import CAUSE, write_suite
 from tests.support.product import rootbench as command
-from tests.support.product import write_suite
+from tests.support.provider import Say, in_turn, shell
 
 HOSTILE = "openai/\x1b[2J\x9b\u202e<img src=x>|[a](b)\n# c"
 
@@ -79,3 +80,16 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/comparing.md").read_text(), re.DOTALL)[1], {})
     assert "cost is not lower" in capsys.readouterr().out and "alerting" in (tmp_path / "baselines.html").read_text()
+
+
+def test_score_gives_each_arm_of_a_run_its_own_mean(play):
+    run = play(None, model=None, agent=[f"constant:{CAUSE}", "constant:shop/Pod/other"])
+    assert [(answer.arm, answer.score) for answer in rootbench.score(run)] == list(zip(run.arms, [1, 0], strict=True))
+    assert re.findall(r"Score: (\S+)%", command("score", run.path).stdout) == ["100.0", "0.0"]
+    assert rootbench.results(run) == run.rows
+
+
+@pytest.mark.parametrize(("reply", "failures"), [(Say(text="It is the flags."), 1), (shell("true"), 0)])
+def test_prose_alone_is_a_format_failure_and_running_out_of_turns_is_none(play, reply, failures):
+    (arm,) = rootbench.compare(play(in_turn(reply), max_turns=2)).arms
+    assert arm.figures.format_failures == failures

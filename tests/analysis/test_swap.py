@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -6,7 +7,7 @@ import rootbench
 from tests.analysis.building import Played, write_run
 from tests.support.product import CAUSE
 from tests.support.product import rootbench as command
-from tests.support.provider import Raw, in_order, in_turn, submit
+from tests.support.provider import Raw, in_order, in_turn, shell, submit
 
 OLD, NEW = "openai/old:7b", "anthropic/new"
 FASTER = {"seconds": 30}
@@ -62,6 +63,21 @@ def test_a_resume_does_not_hide_the_candidates_failures(tmp_path, play, quick_re
     new = play(in_turn(submit(CAUSE)))
     verdict = rootbench.swap(old, new, by="cost").verdict
     assert not verdict.swap and verdict.reason == "the candidate had 8 retried requests"
+
+
+@pytest.mark.parametrize("status", [401, 402])
+def test_a_wrong_key_or_a_spent_quota_is_not_the_candidates_failure(tmp_path, play, status):
+    old = play(in_turn(submit(CAUSE)), out=tmp_path / "old", price="9,9,9")
+    assert play(in_order(shell("true"), Raw(status, {"error": {"message": "no"}})), price="1,1,1").stopped
+    assert rootbench.swap(old, play(in_order(submit(CAUSE))), by="cost").verdict.swap
+
+
+def test_the_command_for_a_resume_keeps_the_baseline(tmp_path, play, provider, arguments):
+    old = play(in_turn(submit(CAUSE)), out=tmp_path / "old").path
+    provider.script = in_turn(Raw(402, {"error": {"message": "no"}}))
+    advice = command(*arguments(baseline=old), status=1).stderr.partition("Resume with: rootbench ")[2]
+    provider.script = in_turn(submit("shop/ConfigMap/other"))
+    assert "Verdict: keep" in command(*shlex.split(advice), status=3).stdout
 
 
 def test_run_ends_with_the_verdict_against_its_baseline(tmp_path, play, provider, arguments):

@@ -26,7 +26,7 @@ def test_the_model_gets_the_history_that_it_had_and_its_files_are_back(play, pro
     assert len(stopped.pending) == 1 and provider.requests[5].history == refused.history
     assert provider.requests[6].last.startswith("kept\n") and "5 turns left" in provider.requests[6].last
     assert (row.score, row.turns, row.tool_calls, row.denied_commands, row.format_valid) == (1, 6, 5, 1, False)
-    assert (row.output_tokens, row.retries) == (60, 1)
+    assert (row.output_tokens, row.retries) == (60, 0)
 
 
 def test_evidence_from_before_the_pause_still_counts(play):
@@ -68,16 +68,38 @@ def test_a_transcript_that_the_loop_cannot_repeat_is_left_as_it_is(play, provide
     assert (run.rows[0].turns, run.spent().spent, path.read_text()) == (1, 2, changed)
 
 
-def test_a_cache_that_went_cold_in_the_pause_is_paid_for_but_not_charged_to_the_episode(play):
-    settings = {"model": "anthropic/claude-opus-4-7", "price": "1000,100,0,1250"}
-    before = [shell("true", tokens=(0, 0, 1000, 1)), shell("ls", tokens=(0, 1000, 200, 1))]
-    warm = 1.25 + (0.1 + 0.25) + (0.1 + 0.5)
-    play(in_order(*before, NO_CREDIT), **settings)
+@pytest.mark.parametrize("pauses", [[3], [3, 4], [3, 3, 5]], ids=str)
+@pytest.mark.parametrize("name", ["anthropic/claude-opus-4-7", "openai/gpt-5.5"])
+def test_a_cache_that_went_cold_in_a_pause_is_paid_for_but_not_charged_to_the_episode(play, tmp_path, name, pauses):
+    def finish(out, pauses):
+        cached = 0
 
-    run = play(in_order(submit(CAUSE, tokens=(0, 0, 1400, 1))), **settings)
+        def script(request):
+            nonlocal cached
+            if pauses and request.turn == pauses[0]:
+                cached = 0
+                del pauses[0]
+                return NO_CREDIT
+            read, cached = cached, 1500 + 2600 * request.turn
+            tokens = (0, read, cached - read, 9) if name.startswith("anthropic") else (cached - read, read, 0, 9)
+            return submit(CAUSE, tokens=tokens) if request.turn == 6 else shell("true", tokens=tokens)
 
-    assert (run.rows[0].cost_usd, run.rows[0].cache_read_tokens) == (pytest.approx(warm), 2000)
-    assert (run.abandoned().spent, run.spent().spent) == pytest.approx((1.15, warm + 1.15))
+        while (run := play(script, model=name, out=tmp_path / out)).pending:
+            pass
+        return run
+
+    calm, paused = finish("calm", []), finish("paused", list(pauses))
+
+    assert paused.episodes[0].spend.usage == calm.episodes[0].spend.usage
+    assert paused.rows[0].cost_usd == pytest.approx(calm.rows[0].cost_usd)
+    assert paused.spent().spent - paused.abandoned().spent == pytest.approx(calm.spent().spent)
+    assert paused.abandoned().spent > 0.02
+
+
+def test_the_provider_is_given_the_same_cache_key_after_a_pause(play, provider):
+    play(in_order(shell("true"), NO_CREDIT), model="openai/gpt-5.5")
+    play(in_order(submit(CAUSE)), model="openai/gpt-5.5")
+    assert len({request.body["prompt_cache_key"] for request in provider.requests}) == 1
 
 
 def test_the_clock_goes_on_where_it_stood(play, tmp_path):

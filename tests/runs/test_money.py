@@ -30,6 +30,30 @@ def test_a_price_given_later_covers_the_stored_episodes(play):
     assert [row.cost_usd for row in run.rows] == [2, 2] and run.stopped
 
 
+def test_so_does_one_that_is_given_when_all_is_finished(play, tmp_path):
+    play(in_turn(submit(CAUSE, tokens=DOLLAR)))
+    rootbench("run", "--out", tmp_path / "run", "--price", "2,0,0")
+    assert [row["cost_usd"] for row in jsonl("results", tmp_path / "run")] == [2]
+
+
+def test_a_price_for_the_model_that_has_none_does_not_replace_anothers(play):
+    script, models = in_turn(submit(CAUSE, tokens=(1000, 0, 0, 0))), [MODELS["anthropic"], MODELS["compatible"]]
+    with pytest.raises(UsageError, match="--price compatible/local=INPUT"):
+        play(script, model=models, budget=100)
+    with pytest.raises(UsageError, match="would replace that of anthropic/"):
+        play(script, model=models, budget=100, price="0,0,0")
+    with pytest.raises(UsageError, match="would replace that of compatible/a"):
+        play(script, model=[{"name": "compatible/a", "price": "1,1,1"}, "compatible/b"], price="0,0,0")
+
+    run = play(script, model=models, budget=100, price="compatible/local=0,0,0")
+    assert [row.cost_usd for row in run.rows] == [0.005, 0]
+
+
+def test_models_that_have_no_price_may_share_one(play):
+    run = play(in_turn(submit(CAUSE, tokens=DOLLAR)), model=["compatible/a", "compatible/b"], price="2,0,0")
+    assert [row.cost_usd for row in run.rows] == [2, 2]
+
+
 def test_the_budget_holds_across_resumes_and_totals_cover_every_episode(provider, arguments, tmp_path):
     provider.script = in_turn(shell("true", tokens=DOLLAR), submit(CAUSE, tokens=DOLLAR))
     settings = {"price": "1,0,0", "repeats": 4, "concurrency": 1}

@@ -12,7 +12,7 @@ from rootbench import RootbenchError, results
 from rootbench.runs.results import Run
 from rootbench.runs.store import RunFolder
 from tests.support.product import CAUSE, COMMAND, eventually, rootbench
-from tests.support.provider import in_turn, shell, submit
+from tests.support.provider import Raw, in_order, in_turn, shell, submit
 
 SOLVES = in_turn(shell("true"), submit(CAUSE))
 
@@ -38,7 +38,7 @@ def sandboxes(backend_name, label):
 
 def test_a_resume_that_crashes_too_loses_nothing_and_pays_for_nothing_twice(provider, arguments, tmp_path):
     command = arguments(scenario=None, repeats=2, concurrency=1, price="10000,0,0")
-    for fatal in (4, 9):
+    for fatal in (4, 5, 10):
         reached, killed = threading.Event(), threading.Event()
 
         def script(request, fatal=fatal, reached=reached, killed=killed):
@@ -56,11 +56,11 @@ def test_a_resume_that_crashes_too_loses_nothing_and_pays_for_nothing_twice(prov
     provider.script = SOLVES
     summary = rootbench(*command).stdout
 
-    assert len(provider.requests) == 6 * 2 + 2  # Only the two requests that were under way are made again.
+    assert len(provider.requests) == 6 * 2 + 3  # Only the requests that were under way are made again.
     assert [(row.score, row.cost_usd) for row in results(tmp_path / "run")] == [(1, 2)] * 6
-    assert "Spent: $12.00" in summary and "(2 unpriced calls) on abandoned attempts" in summary
+    assert "Spent: $12.00" in summary and "(3 unpriced calls) bought no finished episode" in summary
     rootbench(*command)
-    assert len(provider.requests) == 14
+    assert len(provider.requests) == 15
 
 
 def test_a_killed_harness_takes_its_sandboxes_with_it(backend_name, provider, arguments, tmp_path):
@@ -121,6 +121,37 @@ def test_arms_scenarios_and_repeats_may_be_added(play, provider):
     assert (len(run.rows), len(provider.requests), run.pending) == (8, 16, [])
 
 
+def test_a_resume_keeps_the_concurrency_unless_it_names_another(play, tmp_path):
+    play(SOLVES, concurrency=3)
+    play(SOLVES, repeats=2)
+    run = play(SOLVES, repeats=3, concurrency=5)
+    assert [session.concurrency for session in run.manifest.sessions] == [3, 3, 5]
+
+
+def test_a_host_from_the_environment_is_pinned_too(play, provider, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "anything")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.url)
+    settings = {"model": "anthropic/claude-opus-4-7", "base_url": None}
+    play(SOLVES, **settings)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.url.replace("127.0.0.1", "localhost"))
+    with pytest.raises(RootbenchError, match="the host"):
+        play(SOLVES, **settings, repeats=2)
+
+
+@pytest.mark.parametrize("slip", [{"name": "compatible/lcoal"}, {"extra": {"temprature": 1}}], ids=["name", "extra"])
+def test_a_corrected_command_replaces_an_arm_that_never_had_a_reply(play, slip):
+    unknown = Raw(404 if "name" in slip else 400, {"error": {"message": "unknown"}})
+    assert play(in_order(unknown), model={"name": "compatible/local", **slip}).stopped
+    run = play(SOLVES)
+    assert (list(run.arms), run.pending, run.spent().unknown_calls) == (["compatible/local"], [], 2)
+    assert [(row.score, row.retries) for row in run.rows] == [(1, 0)]
+
+
+def test_an_arm_that_has_spent_stays_though_a_command_leaves_it_out(play):
+    play(in_order(shell("true"), Raw(401, {"error": {"message": "expired"}})), model="compatible/first")
+    assert [slot.arm for slot in play(SOLVES).pending] == ["compatible/first"]
+
+
 def test_a_change_of_meaning_is_refused_by_name(play, provider, tmp_path):
     (whitelist := tmp_path / "mine.yaml").write_text("allow: [cat]")
     play(SOLVES, whitelist=whitelist, price="1,1,1")
@@ -132,7 +163,7 @@ def test_a_change_of_meaning_is_refused_by_name(play, provider, tmp_path):
     refused("episode-timeout changed", episode_timeout=5)
     refused("price changed", price="2,2,2")
     refused("extra changed", model={"name": "compatible/local", "extra": {"temperature": 1}})
-    refused("base-url changed", base_url=provider.url.replace("127.0.0.1", "localhost"))
+    refused(r"the host \(it was 127.0.0.1\) changed", base_url=provider.url.replace("127.0.0.1", "localhost"))
     refused("suite changed", suite=tmp_path / "suite/incident-2", scenario=None)
     (tmp_path / "suite/incident-1/scenario.yaml").write_text("key: [[shop/Secret/other]]")
     refused("key or evidence of incident-1 changed")

@@ -16,9 +16,10 @@ EMPTY_REPLIES = 3
 class Loop:
     model: Model
     design: Design
+    cache_key: str
 
     async def investigate(self, task: Task, tools: Toolbox) -> StopReason:
-        prompt = open_conversation(task, self.design, tools)
+        prompt = open_conversation(task, self.design, tools, cache_key=self.cache_key)
         history: list[Exchange] = []
         empty = 0
         for turns_left in reversed(range(self.design.max_turns)):

@@ -1,6 +1,5 @@
 """What an agent is told, from templates in which an unknown variable is an error."""
 
-import uuid
 from functools import cache
 from pathlib import Path
 
@@ -37,7 +36,7 @@ def read_prompt(path: Path | None = None) -> str:
     return source
 
 
-def open_conversation(task: Task, design: Design, tools: Toolbox, turn: str = "reply") -> Prompt:
+def open_conversation(task: Task, design: Design, tools: Toolbox, turn: str = "reply", cache_key: str = "") -> Prompt:
     """A design may replace the system prompt. The task that follows it always states the rules."""
     briefing = write_briefing(triage(task.staged)) if design.briefing == "triage" else ""
     tools.brief(briefing)
@@ -46,7 +45,7 @@ def open_conversation(task: Task, design: Design, tools: Toolbox, turn: str = "r
     values = dict(zip(VARIABLES, (task.page, task.evidence, briefing, tools.permitted, design.max_turns), strict=True))
     system = tools.tell("system", _template(design.prompt_text).render(values))
     user = tools.tell("user", _task_template().render(values, design=design, turn=turn))
-    return Prompt(system, user, tools.offered, cache_key=uuid.uuid4().hex)
+    return Prompt(system, user, tools.offered, cache_key)
 
 
 @cache

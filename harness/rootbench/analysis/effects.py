@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
-from urllib.parse import urlsplit
 
 from rootbench.agents.design import Design
 from rootbench.analysis.paired import Gap, differences, paired_tests
@@ -74,7 +73,7 @@ def _changes(entrants: Mapping[Entrant, dict[str, Hashable]], name: str) -> Iter
 
 def _agent(entrant: Entrant) -> Hashable:
     if model := entrant.arm.model:
-        return model.name, urlsplit(model.base_url or "").hostname, json.dumps(model.extra, sort_keys=True), model.label
+        return model.name, entrant.arm.host, json.dumps(model.extra, sort_keys=True), model.label
     return entrant.arm.agent, entrant.arm.origin and entrant.arm.origin.digest
 
 

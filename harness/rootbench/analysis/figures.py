@@ -74,8 +74,7 @@ def figures_of(entrant: Entrant) -> Figures:
         cost_per_solved_interval=per_solved_interval,
         p50_seconds=p50,
         p95_seconds=p95,
-        # An episode that never tried to answer has no valid answer either, and is counted among the losses.
-        format_failures=sum(not r.format_valid and bool(r.status or r.rejected_submissions) for r in rows),
+        format_failures=sum(row.format_failure for row in rows),
         fabrications=sum("fabrication" in row.axes for row in rows),
         denied_commands=sum(row.denied_commands for row in rows),
         rejected_submissions=sum(row.rejected_submissions for row in rows),

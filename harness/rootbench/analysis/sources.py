@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from rootbench.errors import RootbenchError, UsageError
+from rootbench.errors import UsageError
 from rootbench.models.spec import Price
 from rootbench.runs.arms import Arm, apply_prices
 from rootbench.runs.casting import ORACLE
 from rootbench.runs.records import Episode, Session
 from rootbench.runs.results import Row, Run, scenario_means
 from rootbench.scoring.precision import Score
-from rootbench.suites.suite import Marking, Suite
+from rootbench.suites.suite import Marking, Suite, markings
 
 
 class Case(NamedTuple):
@@ -118,11 +118,7 @@ class _Viewed(Run):
         self._scores: dict[Hashable, Score] = {}
 
     def rekey(self, suite: Suite) -> None:
-        ids = list(dict.fromkeys(episode.scenario for episode in self.episodes))
-        if unknown := set(ids) - set(suite.ids()):
-            raise RootbenchError(f"{suite.name} has no scenario {min(unknown)!r}, which {self.path} has")
-        suite.fetch(ids, "marking")
-        self._keys = {id: suite.marking(id) for id in ids}
+        self._keys = markings(suite, (episode.scenario for episode in self.episodes))
 
     def marking(self, scenario: str) -> Marking:
         return self._keys.get(scenario) or super().marking(scenario)

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from rootbench.analysis import TOLERANCE
 from rootbench.analysis.caveats import caveats_of
 from rootbench.analysis.figures import Figures, figures_of
 from rootbench.analysis.paired import differences
 from rootbench.analysis.sources import Entrant, View, open_entrants
-from rootbench.analysis.verdict import TOLERANCE, Measure, Verdict, judge
+from rootbench.analysis.verdict import Measure, Verdict, judge
 from rootbench.errors import RootbenchError, UsageError
-from rootbench.runs.ledger import HUNG_UP
+from rootbench.runs.ledger import failed_requests
 from rootbench.runs.plan import Plan
 from rootbench.runs.store import RunFolder
 
@@ -133,12 +133,11 @@ def _pick(entrants: list[Entrant], path: Path, label: str | None) -> Entrant:
 
 def abandoned_failures(entrant: Entrant) -> int:
     """The requests that failed in attempts that never finished. A resume does not undo them."""
-    folder, failed = entrant.run.folder, 0
-    for name in folder.transcripts() - {episode.transcript for episode in entrant.run.episodes}:
-        events = folder.events(name)
-        if events and events[0].get("arm") == entrant.arm.label and events[0].get("scenario") in entrant.planned:
-            failed += sum(event.get("type") == "setback" and event.get("reason") != HUNG_UP for event in events)
-    return failed
+    return sum(
+        failed_requests(events)
+        for events in entrant.run.unfinished()
+        if events[0]["arm"] == entrant.arm.label and events[0]["scenario"] in entrant.planned
+    )
 
 
 def _errors(entrant: Entrant) -> list[str]:
@@ -159,7 +158,7 @@ def _side(entrant: Entrant, errors: list[str]) -> Side:
         run=str(run.path),
         dates=sorted({session.started.date().isoformat() for session in entrant.sessions()}),
         protocol=_PROTOCOLS[model.provider] if model else "outside agent" if entrant.outside else None,
-        host=urlsplit(model.base_url).hostname if model and model.base_url else None,
+        host=arm.host,
         reasoning_effort=arm.design.reasoning_effort,
         sandboxes=sorted({row.sandbox for row in entrant.rows if row.sandbox}),
         errors=errors,

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rootbench.analysis import TOLERANCE
 from rootbench.analysis.paired import Gap, paired_test
 from rootbench.errors import UsageError
-
-TOLERANCE = 0.05
 
 _ROUNDING = 1e-9
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from rootbench.analysis import TOLERANCE
 from rootbench.cli import options
 from rootbench.terminal import printable
 
@@ -31,7 +32,7 @@ def _view(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
 @_view
 @click.option("--swap", is_flag=True, help="Take INCUMBENT[:ARM] CANDIDATE[:ARM], and exit with 3 to say keep.")
-@click.option("--tolerance", default=0.05, show_default=True, help="The score that a swap may lose.")
+@click.option("--tolerance", default=TOLERANCE, show_default=True, help="The score that a swap may lose.")
 @click.option(
     "--by", type=options.choice("latency", "cost"), default="latency", show_default=True, help="What a swap must lower."
 )

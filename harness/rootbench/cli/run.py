@@ -62,7 +62,8 @@ def run(experiment: str | None, dry_run: bool, **settings: Any) -> None:
     plan = api.plan(experiment, **settings)
     if dry_run:
         return _print_plan(plan)
-    resume = f"Resume with: rootbench run --out {shlex.quote(str(plan.folder.path))}"
+    verdict = ["--baseline", plan.experiment.baseline] if plan.experiment.baseline else []
+    resume = f"Resume with: {shlex.join(['rootbench', 'run', '--out', str(plan.folder.path), *verdict])}"
     finished = play_in_view(plan, resume)
     if finished.episodes or finished.spent().spent:
         print_summary(finished)

@@ -1,5 +1,6 @@
 """`rootbench results` and `rootbench score`."""
 
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +11,7 @@ from rootbench.terminal import printable
 from rootbench.wording import dollars, percent
 
 if TYPE_CHECKING:
+    from rootbench.runs.answers import Scored
     from rootbench.runs.ledger import Purse
     from rootbench.runs.results import Run
 
@@ -56,14 +58,23 @@ def score(answers: str, suite: str | None, no_errata: bool, form: str) -> None:
 
     ANSWERS is a JSON Lines file, a folder of agent_output.json files, or a run.
     """
-    from statistics import fmean
-
     from rootbench import api
-    from rootbench.runs.results import scenario_means
 
     scored = api.score(answers, suite, errata=not no_errata)
     if form == "jsonl":
         return print_jsonl(scored)
+    for number, (arm, own) in enumerate(groupby(scored, lambda answer: answer.arm)):
+        if arm:
+            print("\n" * bool(number) + printable(arm))
+        _print_matches(list(own))
+    return None
+
+
+def _print_matches(scored: list["Scored"]) -> None:
+    from statistics import fmean
+
+    from rootbench.runs.results import scenario_means
+
     rows = []
     for answer in scored:
         lines = [[m.name, m.verdict, m.why + (f" (erratum: {m.erratum})" if m.erratum else "")] for m in answer.matches]
@@ -75,9 +86,8 @@ def score(answers: str, suite: str | None, no_errata: bool, form: str) -> None:
             *(["", "", *line] for line in lines[1:]),
         ]
     print_table(["scenario", ">score", "entity", "verdict", "why"], rows)
-    if means := scenario_means((answer.scenario, answer.score) for answer in scored):
-        print(f"\nScore: {percent(fmean(means.values()))}. Answers: {len(scored)}. Scenarios: {len(means)}.")
-    return None
+    means = scenario_means((answer.scenario, answer.score) for answer in scored)
+    print(f"\nScore: {percent(fmean(means.values()))}. Answers: {len(scored)}. Scenarios: {len(means)}.")
 
 
 def print_summary(run: "Run") -> None:
@@ -102,7 +112,7 @@ def print_summary(run: "Run") -> None:
     for arm in dict.fromkeys(episode.arm for episode in run.episodes if episode.keys_hidden is False):
         print(printable(f"The keys were not hidden from {arm}: it could have read the answers."))
     lost = run.abandoned()
-    abandoned = f", of which {_amount(lost)} on abandoned attempts" if lost.spent or lost.unknown_calls else ""
+    abandoned = f", of which {_amount(lost)} bought no finished episode" if lost.spent or lost.unknown_calls else ""
     print(printable(f"\nSpent: {_amount(run.spent())}{abandoned}. Run: {run.path}"))
     if run.pending:
         print(_incomplete(run))

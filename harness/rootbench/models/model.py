@@ -127,6 +127,8 @@ class Setback:
     """Seconds until the next attempt, if there is one."""
     maybe_billed: bool
     bill: Bill | None = None
+    is_ours: bool = False
+    """The cause is a key, a quota or a setting, and says nothing of the provider."""
 
 
 class ContextFull(RootbenchError):

@@ -61,7 +61,8 @@ class RemoteModel:
         def report(failure: BaseException | None, wait: float | None) -> None:
             if on_setback and isinstance(failure, Failure):
                 reason = self._scrubber.output(str(failure))
-                on_setback(Setback(reason, wait, failure.maybe_billed, failure.bill))
+                is_ours = isinstance(self._consequence(failure, is_first=not history), RunMustStop)
+                on_setback(Setback(reason, wait, failure.maybe_billed, failure.bill, is_ours))
 
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda e: isinstance(e, Failure) and e.kind in ("transient", "unreachable")),

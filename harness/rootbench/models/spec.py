@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, m
 
 from rootbench.errors import RootbenchError
 from rootbench.models.model import Usage
+from rootbench.spelling import Typed
 
 PROVIDERS = ("anthropic", "openai", "compatible")
 ANY_HOST_KEY = "ROOTBENCH_API_KEY"
@@ -26,7 +27,7 @@ _OUR_FIELDS = frozenset({"model", "messages", "input", "system", "instructions",
 _Rate = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class Price(BaseModel):
+class Price(Typed, BaseModel):
     """Dollars for a million tokens."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -115,6 +116,10 @@ class ModelSpec(BaseModel):
     @property
     def url(self) -> str:
         return self.base_url or _home(self.provider.upper())
+
+    @property
+    def host(self) -> str | None:
+        return urlsplit(self.url).hostname
 
 
 @dataclass(frozen=True, repr=False)

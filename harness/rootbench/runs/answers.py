@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from rootbench.runs.results import Run
 from rootbench.scoring.answer import Answer
 from rootbench.scoring.precision import Match, score_answer
 from rootbench.spelling import AnyCase, by_field_name
-from rootbench.suites.suite import Marking, Suite, natural_order
+from rootbench.suites.suite import Marking, Suite, markings, natural_order
 
 AGENT_OUTPUT = "agent_output.json"
 
@@ -30,6 +30,8 @@ class Scored:
     missed: list[str]
     source: str
     """Where the answer came from."""
+    arm: str | None = None
+    """If it came from a run."""
 
 
 class _Flagged(BaseModel):
@@ -38,12 +40,12 @@ class _Flagged(BaseModel):
 
 def score_run(run: Run, suite: Suite | None, errata: bool) -> list[Scored]:
     """By the keys that the run stored, unless a suite is given."""
-    answers = [(f"{e.arm}, repeat {e.repeat}", e.scenario, e.answer) for e in run.episodes]
-    if suite is None:
-        return [_scored(*answer, run.marking(answer[1]), errata) for answer in answers]
-    if unknown := {id for _, id, _ in answers} - set(suite.ids()):
-        raise RootbenchError(f"{suite.name} has no scenario {min(unknown)!r}, which {run.path} has")
-    return _against(suite, answers, errata)
+    ids = [episode.scenario for episode in run.episodes]
+    keys = markings(suite, ids) if suite else {id: run.marking(id) for id in ids}
+    return [
+        replace(_scored(f"{e.arm}, repeat {e.repeat}", e.scenario, e.answer, keys[e.scenario], errata), arm=e.arm)
+        for e in run.episodes
+    ]
 
 
 def score_file(path: Path, suite: Suite, errata: bool) -> list[Scored]:
@@ -55,7 +57,8 @@ def score_file(path: Path, suite: Suite, errata: bool) -> list[Scored]:
             answers.append((source, _scenario(fields.get("scenario", named), ids, suite.name), _answer(fields)))
     if not answers:
         raise RootbenchError(f"{path} holds no answers" + f": no {AGENT_OUTPUT} is in it" * path.is_dir())
-    return _against(suite, answers, errata)
+    keys = markings(suite, (id for _, id, _ in answers))
+    return [_scored(source, id, answer, keys[id], errata) for source, id, answer in answers]
 
 
 def _spellings(ids: Sequence[str]) -> dict[str, str]:
@@ -66,13 +69,6 @@ def _spellings(ids: Sequence[str]) -> dict[str, str]:
 
 def _find(name: str, ids: dict[str, str]) -> str | None:
     return ids.get(name) or ids.get(name.lower())
-
-
-def _against(suite: Suite, answers: Sequence[tuple[str, str, Answer | None]], errata: bool) -> list[Scored]:
-    ids = list(dict.fromkeys(id for _, id, _ in answers))
-    suite.fetch(ids, "marking")
-    markings = {id: suite.marking(id) for id in ids}
-    return [_scored(source, id, answer, markings[id], errata) for source, id, answer in answers]
 
 
 def _scored(source: str, id: str, answer: Answer | None, marking: Marking, errata: bool) -> Scored:

@@ -19,10 +19,8 @@ def enrol(plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, of
     """Add this session and all that it plans to the run's manifest."""
     folder, suite = plan.folder, plan.suite
     fresh = Manifest(suite=suite.name, revision=suite.revision, scoring_version=SCORING_VERSION)
-    before = plan.stored.manifest if plan.stored else fresh
-    episodes = len(plan.stored.episodes) if plan.stored else 0
-    if folder.exists and (folder.manifest() != before or len(folder.episodes()) != episodes):
-        raise RootbenchError(f"another process has just written to {folder.path}; try again")
+    before = plan.kept or fresh
+    _check_untouched(plan)
     pins = {id: _pin(plan, scenario) for id, scenario in scenarios.items()}
     for id in pins.keys() & before.scenarios.keys():
         if pins[id].fingerprint != before.scenarios[id].fingerprint:
@@ -32,7 +30,13 @@ def enrol(plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, of
         planned.setdefault(label, {})
     for arm, id, repeat in plan.slots:
         planned[arm][id] = max(repeat, planned[arm].get(id, 0))
-    session = Session(started=datetime.now(UTC), version=version("rootbench"), sandbox=sandbox, offers=offers)
+    session = Session(
+        started=datetime.now(UTC),
+        version=version("rootbench"),
+        sandbox=sandbox,
+        offers=offers,
+        concurrency=plan.concurrency,
+    )
     changes = {
         "suite": suite.name,
         "budget_usd": plan.budget,
@@ -45,6 +49,25 @@ def enrol(plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, of
     for id, scenario in scenarios.items():
         folder.write_marking(id, scenario.marking)
     return Run(folder.path)
+
+
+def amend(plan: Plan, stored: Run) -> Run:
+    """A plan that has nothing left to play may still bring a price, or leave out a false start."""
+    kept = plan.kept or stored.manifest
+    priced = {label: arm for label, arm in plan.arms.items() if arm.price != kept.arms[label].price}
+    if (amended := kept.model_copy(update={"arms": {**kept.arms, **priced}})) == stored.manifest:
+        return stored
+    with plan.folder.locked():
+        _check_untouched(plan)
+        plan.folder.write_manifest(amended)
+    return Run(plan.folder.path)
+
+
+def _check_untouched(plan: Plan) -> None:
+    folder = plan.folder
+    seen = (plan.stored.manifest, len(plan.stored.episodes)) if plan.stored else None
+    if folder.exists and (folder.manifest(), len(folder.episodes())) != seen:
+        raise RootbenchError(f"another process has just written to {folder.path}; try again")
 
 
 def _pin(plan: Plan, scenario: Scenario) -> Pin:

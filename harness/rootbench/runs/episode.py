@@ -111,8 +111,9 @@ class Attempt:
             return cast(arm.agent, self._scenario, arm.design.max_turns)
         model, prices = shared.models[arm.label], ListPrice(arm.model)
         self._meter = Metered(model, prices, arm.price, shared.purse, transcript, self._wait)
-        offered = self._scenario.tools
-        return Router(self._meter, arm.design.prompt_text, offered) if offered else Loop(self._meter, arm.design)
+        if offered := self._scenario.tools:
+            return Router(self._meter, arm.design.prompt_text, offered)
+        return Loop(self._meter, arm.design, shared.folder.cache_key(transcript.path))
 
     @contextmanager
     def _entering_reports(self, transcript: Transcript) -> Iterator[None]:

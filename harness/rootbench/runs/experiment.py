@@ -106,10 +106,12 @@ class Experiment(Designs):
 def read_experiment(file: Path | None, overrides: Mapping[str, Any]) -> Experiment:
     """The settings in `file`, with any of `overrides` that are given in their place."""
     settings = _tidied(read_yaml(file, dict[str, Any]), file) if file else {}
+    given = _tidied(overrides, None)
     try:
-        return Experiment.model_validate({**settings, **_tidied(overrides, None)})
+        return Experiment.model_validate({**settings, **given})
     except ValidationError as error:
-        raise UsageError(f"{file}: {problems(error)}" if file else problems(error)) from None
+        in_file = file and any(fault["loc"][0] not in given for fault in error.errors())
+        raise UsageError(f"{file}: {problems(error)}" if in_file else problems(error)) from None
 
 
 def _tidied(settings: Mapping[str, Any], file: Path | None) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import pairwise
 
 from rootbench.agents.outside.usage import Report
 from rootbench.models.model import Bill, Json, RunMustStop, Usage
@@ -43,7 +44,7 @@ def enter_reports(
     events = [billed({"type": "usage"}, r.bill, r.usd) for r in reports]
     events = events or [billed({"type": "usage"}, None, None)]
     broken = {"type": "setback", "reason": "the agent was stopped, perhaps during a request", "wait": None}
-    lost = [billed(broken, None, None)] if was_stopped and reports else []
+    lost = [billed(broken | {"ours": True}, None, None)] if was_stopped and reports else []
     for event in (*events, *lost):
         log(event)
     spend, wasted = spend_of(events), spend_of(lost)
@@ -60,6 +61,15 @@ def billed(event: Json, bill: Bill | None, listed_usd: float | None) -> Json:
         "bill": bill and {**vars(bill), "usage": vars(bill.usage)},
         "listed_usd": listed_usd,
     }
+
+
+def failed_requests(events: Iterable[Json]) -> int:
+    """Those that the provider failed, and that the next attempt or a resume has to make again."""
+    return sum(
+        event["wait"] is not None or following["type"] == "interruption"
+        for event, following in pairwise([*events, {"type": "interruption"}])
+        if event["type"] == "setback" and event["reason"] != HUNG_UP and not event.get("ours")
+    )
 
 
 def spend_of(events: Iterable[Json]) -> Spend:

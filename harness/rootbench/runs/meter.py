@@ -3,15 +3,16 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from rootbench.models.model import Bill, ContextFull, Exchange, Json, Prompt, Reply, Setback
+from rootbench.models.model import Bill, ContextFull, Exchange, Json, Prompt, Reply, Setback, Usage
 from rootbench.models.prices import ListPrice
 from rootbench.models.remote import RemoteModel
 from rootbench.models.spec import Price
-from rootbench.runs.ledger import HUNG_UP, Purse, billed, spend_of
+from rootbench.runs.ledger import HUNG_UP, Purse, billed, failed_requests, spend_of
 from rootbench.runs.records import Spend
 from rootbench.runs.transcript import Transcript
+
+_BEFORE_A_REQUEST = ("message", "tool", "context_full", "resume")
 
 
 class Metered:
@@ -36,11 +37,9 @@ class Metered:
         past = transcript.past.events
         for event in past:
             self._count(event)
-        self.retries = sum(_was_retried(*pair) for pair in pairwise([*past, {"type": "interruption"}]))
-        # A kill leaves no last word, and most of an episode's time goes on requests.
-        self._lost_a_request = bool(past) and past[-1]["type"] in ("message", "tool")
-        bills = [event["bill"] for event in past if event["type"] == "reply" and event["bill"]]
-        self._cached_before_pause: int = bills[-1]["usage"]["cache_read"] if bills else 0
+        self.retries = failed_requests(past)
+        self._last_before_pause = past[-1] if past else None
+        self._cached_before_pause = _left_in_cache(past)
 
     @property
     def spend(self) -> Spend:
@@ -51,9 +50,7 @@ class Metered:
     async def reply(self, prompt: Prompt, history: Sequence[Exchange]) -> Reply:
         if self._transcript.past:
             return self._transcript.past.reply()
-        if self._lost_a_request:
-            self._record(Setback(HUNG_UP, None, maybe_billed=True))
-            self._lost_a_request = False
+        self._end_pause()
         self._purse.check()
         began, self._waiting = time.monotonic(), True
         try:
@@ -72,6 +69,14 @@ class Metered:
         if self._waiting:
             self._record(Setback(HUNG_UP, None, maybe_billed=True))
 
+    def _end_pause(self) -> None:
+        """A kill leaves no last word, so one after an event that leads to a request counts as a kill during it."""
+        if last := self._last_before_pause:
+            self._last_before_pause = None
+            if last["type"] in _BEFORE_A_REQUEST or last.get("wait") is not None:
+                self._record(Setback(HUNG_UP, None, maybe_billed=True))
+            self._transcript.write({"type": "resume"})
+
     def _unpaused(self, bill: Bill | None) -> Json:
         """What the first reply after a pause would have cost, had the provider's cache not expired meanwhile."""
         cached, self._cached_before_pause = self._cached_before_pause, 0
@@ -85,13 +90,13 @@ class Metered:
         self._record(setback)
         if setback.wait is not None:
             self._purse.check()
-            self.retries += 1
+            self.retries += not setback.is_ours
             self._transcript.waited += setback.wait
             self._waiting = True
             self._on_wait(setback.reason, setback.wait)
 
     def _record(self, setback: Setback) -> None:
-        event = {"type": "setback", "reason": setback.reason, "wait": setback.wait}
+        event = {"type": "setback", "reason": setback.reason, "wait": setback.wait, "ours": setback.is_ours}
         if setback.maybe_billed:
             self._enter(event, setback.bill)
         else:
@@ -124,7 +129,11 @@ def _event(reply: Reply, seconds: float) -> Json:
     return {"type": "reply", "seconds": round(seconds, 3), **said}
 
 
-def _was_retried(event: Json, following: Json) -> bool:
-    """By the next attempt of its session, or by a resume."""
-    failed = event["type"] == "setback" and event["reason"] != HUNG_UP
-    return failed and (event["wait"] is not None or following["type"] == "interruption")
+def _left_in_cache(events: Sequence[Json]) -> int:
+    """How many tokens the next request would have read from the provider's cache, had there been no pause."""
+    replies = [event.get("unpaused", event) for event in events if event["type"] == "reply" and event["bill"]]
+    *_, earlier, last = Usage(), Usage(), *(spend_of([reply]).usage for reply in replies[-2:])
+    written = last.cache_write + last.cache_write_1h
+    if last.cache_read and not written and len(replies) > 1:  # A cache that reports no writes grows as the prompt does.
+        written = last.all_input - earlier.all_input
+    return last.cache_read + written

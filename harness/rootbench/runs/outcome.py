@@ -36,6 +36,7 @@ class Outcome:
             stop_reason=self.stop_reason,
             answer=answer,
             format_valid=bool(tools.format_valid),
+            tried_to_answer=tools.format_valid is not None,
             turns=meter.turns if meter else tools.calls,
             tool_calls=tools.calls,
             denied_commands=tools.denied_commands,

@@ -1,6 +1,7 @@
 """Turn an experiment into the episodes that are still to be played. Nothing here spends or writes."""
 
 import secrets
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -38,10 +39,18 @@ class Plan:
     experiment: Experiment
     folder: RunFolder
     stored: Run | None
+    kept: Manifest | None
+    """What stays of the stored manifest."""
     suite: Suite
     arms: dict[str, Arm]
     slots: list[Slot]
     budget: float | None
+
+    @property
+    def concurrency(self) -> int:
+        """A resume keeps it, since a rate limit may have set it and latency depends on it."""
+        sessions = self.kept.sessions if self.kept and "concurrency" not in self.experiment.model_fields_set else []
+        return (sessions[-1].concurrency if sessions else None) or self.experiment.concurrency
 
     @cached_property
     def pending(self) -> list[Slot]:
@@ -93,14 +102,16 @@ def make_plan(
         arms = list(before.arms.values()) if before and as_stored else list(map(located, build_arms(experiment)))
     if not arms:
         raise UsageError("give a --model or an --agent; to resume a run as it was planned, give its --out alone")
-    arms = [_reconciled(arm, before, folder.path) for arm in apply_prices(arms, experiment.price)]
+    arms = apply_prices(arms, experiment.price)
+    before = _without_false_starts(stored, arms, notify) if stored else None
+    arms = [_reconciled(arm, before, folder.path) for arm in arms]
     suite = _same_suite(suite or _suite(experiment, before, notify), before)
     slots = list(before.slots()) if before and as_stored else _slots(experiment, arms, suite)
     # A run that stops early then has every arm on the same scenarios, and one repeat of each before any second.
     position = {id: number for number, id in enumerate(suite.ids())}
     slots.sort(key=lambda slot: (slot.repeat, position[slot.scenario]))
     budget = experiment.budget or (before.budget_usd if before else None)
-    plan = Plan(experiment, folder, stored, suite, {arm.label: arm for arm in arms}, slots, budget)
+    plan = Plan(experiment, folder, stored, before, suite, {arm.label: arm for arm in arms}, slots, budget)
     if budget is not None:
         _check_prices(plan)
     suite.fetch(plan.pending_scenarios, "summary")
@@ -120,6 +131,16 @@ def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Sl
     if len(arms) * len(ids) * repeats > MAX_EPISODES:
         raise UsageError(f"the plan has more than {MAX_EPISODES:,} episodes; make several runs")
     return [Slot(arm.label, id, repeat + 1) for repeat in range(repeats) for id in ids for arm in arms]
+
+
+def _without_false_starts(stored: Run, arms: Sequence[Arm], notify: Callable[[str], None]) -> Manifest:
+    """A mistyped name or address has left nothing to compare with, so the corrected command replaces it."""
+    asked = {arm.label: arm for arm in arms}
+    changed = {label for label, arm in stored.arms.items() if label not in asked or asked[label].differences(arm)}
+    dropped = changed and changed & stored.false_starts
+    for label in sorted(dropped - asked.keys()):
+        notify(f"{label} never had a reply, and is taken out of the run.")
+    return stored.manifest.without(dropped)
 
 
 def _reconciled(arm: Arm, before: Manifest | None, path: Path) -> Arm:
@@ -152,4 +173,5 @@ def _check_prices(plan: Plan) -> None:
     spent = {episode.arm: plan.stored.arms[episode.arm] for episode in plan.stored.episodes} if plan.stored else {}
     for label, arm in {**spent, **plan.arms}.items():
         if arm.model and assumed_usd(arm, 1) is None:
-            raise UsageError(f"--budget cannot be held, since {label} has no known price; give it one with --price")
+            option = f"--price {shlex.quote(f'{arm.agent}=INPUT,CACHED,OUTPUT')}"
+            raise UsageError(f"--budget cannot be held, since {label} has no known price; give it one with {option}")

@@ -1,6 +1,6 @@
 """What a run folder holds. Episodes are facts; scores and dollars are worked out from them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -79,10 +79,17 @@ class Episode(Record):
     """Requests that broke off and may have been billed all the same, and the refilling of a cache after a pause."""
     keys_hidden: bool | None = None
     """Whether an outside agent was kept from the keys on this machine. None for our own agents."""
+    tried_to_answer: bool = False
+    """If only with a reply that called no tool."""
 
     @property
     def slot(self) -> Slot:
         return Slot(self.arm, self.scenario, self.repeat)
+
+    @property
+    def format_failure(self) -> bool:
+        """An episode that never tried to answer has no valid answer either, and is counted among the losses."""
+        return not self.format_valid and bool(self.tried_to_answer or self.answer or self.rejected_submissions)
 
     @property
     def fabricated(self) -> bool:
@@ -99,6 +106,7 @@ class Session(Record):
     sandbox: str | None
     offers: dict[str, Offer]
     """By whitelist."""
+    concurrency: int | None = None
 
 
 class Pin(Record):
@@ -122,6 +130,11 @@ class Manifest(Record):
     planned: dict[str, dict[str, int]] = {}
     """How many repeats were asked for, by arm and scenario."""
     sessions: list[Session] = []
+
+    def without(self, labels: Container[str]) -> "Manifest":
+        arms = {label: arm for label, arm in self.arms.items() if label not in labels}
+        planned = {label: repeats for label, repeats in self.planned.items() if label in arms}
+        return self.model_copy(update={"arms": arms, "planned": planned})
 
     def slots(self) -> Iterator[Slot]:
         for arm, scenarios in self.planned.items():

@@ -1,12 +1,13 @@
 """A stored run, with its scores and dollars worked out."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
+from rootbench.models.model import Json
 from rootbench.runs.ledger import Purse, spend_of
 from rootbench.runs.records import Episode, Slot, Spend
 from rootbench.runs.store import RunFolder
@@ -52,6 +53,8 @@ class Row:
     transcript: str
     keys_hidden: bool | None = None
     """Whether an outside agent was kept from the keys on this machine. None for our own agents."""
+    format_failure: bool = False
+    """It tried to answer, and its first try was malformed."""
 
 
 @dataclass(frozen=True)
@@ -114,11 +117,23 @@ class Run:
         """The part of that which bought no result: unfinished attempts, and requests that broke off."""
         return self._purse(self._lost)
 
+    def unfinished(self) -> Iterator[list[Json]]:
+        """The events of each attempt that has no episode. The first names its slot."""
+        names = self.folder.transcripts() - {episode.transcript for episode in self.episodes}
+        return filter(None, map(self.folder.events, sorted(names)))
+
+    @cached_property
+    def false_starts(self) -> set[str]:
+        """The arms that were turned away for a key or a setting, as for a mistyped name, and never had a reply."""
+        refused = {events[0]["arm"] for events in self.unfinished() if any(event.get("ours") for event in events)}
+        return refused - {episode.arm for episode in self.episodes} - {arm for arm, _ in self._lost}
+
     @cached_property
     def _lost(self) -> list[tuple[str, Spend]]:
-        unfinished = self.folder.transcripts() - {episode.transcript for episode in self.episodes}
-        attempts = filter(None, map(self.folder.events, sorted(unfinished)))
-        return [*((e.arm, e.wasted) for e in self.episodes), *((a[0]["arm"], spend_of(a)) for a in attempts)]
+        paid = [
+            (events[0]["arm"], spend_of(events)) for events in self.unfinished() if any("bill" in e for e in events)
+        ]
+        return [*((episode.arm, episode.wasted) for episode in self.episodes), *paid]
 
     def _purse(self, entries: Iterable[tuple[str, Spend]]) -> Purse:
         purse = Purse(self.manifest.budget_usd)
@@ -159,6 +174,7 @@ class Run:
             sandbox=self.manifest.sessions[episode.session].sandbox,
             transcript=episode.transcript,
             keys_hidden=episode.keys_hidden,
+            format_failure=episode.format_failure,
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rootbench.errors import require_posix
 from rootbench.runs.blocking import block_on
-from rootbench.runs.enrolment import enrol
+from rootbench.runs.enrolment import amend, enrol
 from rootbench.runs.episode import Shared
 from rootbench.runs.ledger import Purse
 from rootbench.runs.outsiders import check_unchanged, open_runners
@@ -47,7 +47,7 @@ class Progress:
 
 def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
     if plan.stored and not plan.pending:
-        return plan.stored
+        return amend(plan, plan.stored)
     require_posix()
     check_unchanged(plan.pending_arms)
     with ExitStack() as stack:
@@ -69,7 +69,7 @@ def _prepare(plan: Plan, notify: Callable[[str], None], stack: ExitStack) -> tup
     offers = block_on(inspect_sandbox(backend, plan, scenarios, notify)) if backend else {}
     runners = stack.enter_context(open_runners(plan.pending_arms, plan.suite.root, plan.folder.path, notify))
     run = enrol(plan, scenarios, backend.name if backend else None, offers)
-    at_once = min(plan.experiment.concurrency, len(plan.pending))
+    at_once = min(plan.concurrency, len(plan.pending))
     _allow_open_files(1024 + 8 * at_once)
     reserve = stack.enter_context(Reserve(plan.folder.reserve_path).held(at_once))
     wanted, purse = set(plan.slots), run.spent()
@@ -85,7 +85,7 @@ async def _play(plan: Plan, shared: Shared, progress: Progress) -> None:
         progress.add(episode, shared.scenarios[episode.scenario].marking)
 
     async with closing_models(shared.models):
-        await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.experiment.concurrency)
+        await Scheduler(shared, plan.forecast, on_episode).play(plan.pending, plan.concurrency)
 
 
 @contextmanager

@@ -36,6 +36,10 @@ class RunFolder:
         """Marks this folder's sandboxes, and not those of a copy of it."""
         return _digest(f"{os.getuid()} {self.path.resolve()}")
 
+    def cache_key(self, transcript: Path) -> str:
+        """Tells a provider which requests are of one attempt, before a pause and after it."""
+        return _digest(f"{self.label} {transcript.name}")
+
     def manifest(self) -> Manifest:
         if not self.exists:
             raise RootbenchError(f"{self.path} is not a run: it has no {MANIFEST}")

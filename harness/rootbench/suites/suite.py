@@ -112,6 +112,14 @@ def natural_order(id: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", id)]
 
 
+def markings(suite: Suite, ids: Iterable[str]) -> dict[str, Marking]:
+    wanted = list(dict.fromkeys(ids))
+    if unknown := set(wanted) - set(suite.ids()):
+        raise RootbenchError(f"{suite.name} has no scenario {min(unknown)!r}, so it cannot score the answers to it")
+    suite.fetch(wanted, "marking")
+    return {id: suite.marking(id) for id in wanted}
+
+
 def select(suite: Suite, globs: Sequence[str] = (), split: str | None = None) -> list[str]:
     """The ids that any of `globs` fits, in any letter case, and that lie in `split`."""
     ids = suite.ids()

@@ -24,8 +24,10 @@ def steps(events: Iterable[Json], censor: Censor) -> Iterator[Step]:
         match event["type"]:
             case "setback":
                 yield Step("notice", "A request failed", censor.host(event["reason"]))
-            case "interruption" | "resume":
-                yield Step("notice", "A pause", "the run stopped here, and was resumed")
+            case "interruption":
+                yield Step("notice", "A pause", "the run stopped here")
+            case "resume":
+                yield Step("notice", "The end of a pause", "the run was resumed here")
             case "message" if event["role"] in ("system", "user"):
                 yield Step("told", event["role"], event["text"])
             case "message":
