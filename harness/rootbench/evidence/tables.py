@@ -20,11 +20,11 @@ _MOST_MEMORY = "2GB"
 _SETTINGS = {
     "autoinstall_known_extensions": "false",
     "autoload_known_extensions": "false",
-    "memory_limit": "80MB",  # Beyond it, tables go to disk.
+    "memory_limit": "80MB",  # Beyond it, joins go to disk.
     "allocator_flush_threshold": "1MB",
     "allocator_bulk_deallocation_flush_threshold": "1MB",
-    # Each thread holds buffers of the largest record's size, so more cores must not mean more threads.
-    "threads": "2",
+    # Each thread holds 2,048 records several times over. Other cores go to other snapshots.
+    "threads": "1",
 }
 
 
@@ -81,7 +81,7 @@ class Tables:
 
     def _fetch(self, query: str) -> Iterator[Row]:
         with self._connection.cursor() as cursor:
-            cursor.execute(query)
+            cursor.execute("SET streaming_buffer_size = '1MB'").execute(query)
             while batch := cursor.fetchmany(128):
                 yield from batch
 
@@ -91,10 +91,11 @@ def open_tables() -> Iterator[Tables]:
     import duckdb
 
     with (
-        tempfile.TemporaryDirectory(prefix="rootbench-") as spill,
-        duckdb.connect(config={**_SETTINGS, "temp_directory": spill}) as connection,
+        tempfile.TemporaryDirectory(prefix="rootbench-") as scratch,
+        # In a file, a large table is compressed as it loads.
+        duckdb.connect(Path(scratch, "tables.db"), config=dict(_SETTINGS)) as connection,
     ):
-        connection.execute("SET enable_progress_bar = false")
+        connection.execute("SET enable_progress_bar = false; PRAGMA disable_checkpoint_on_shutdown")
         yield Tables(connection)
 
 

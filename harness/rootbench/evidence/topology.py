@@ -51,13 +51,16 @@ _SPANS = f"""
         {attribute("ResourceAttributes", "k8s.namespace.name")} AS namespace,
         {attribute("ResourceAttributes", "k8s.deployment.name")} AS deployment,
         CASE WHEN deployment IS NULL THEN {attribute("ResourceAttributes", "k8s.pod.name")} END AS pod,
-        ServiceName AS service,
+        ServiceName AS service, hash(namespace, deployment, pod, service) AS origin,
         CASE WHEN SpanKind IN ('Client', 'Producer') THEN coalesce({PEER}) END AS peer
     FROM source
 """
+# A join holds one side in memory, so the names come in only once the pairs are few.
 _CALLS = """
-    SELECT DISTINCT a.namespace, a.deployment, a.pod, a.service, b.namespace, b.deployment, b.pod, b.service
-    FROM spans a JOIN spans b ON a.id = b.parent WHERE a.service <> b.service
+    WITH origins AS (SELECT DISTINCT origin, namespace, deployment, pod, service FROM spans),
+        pairs AS (SELECT DISTINCT a.origin AS caller, b.origin AS callee FROM spans a JOIN spans b ON a.id = b.parent)
+    SELECT a.* EXCLUDE origin, b.* EXCLUDE origin
+    FROM pairs JOIN origins a ON a.origin = caller JOIN origins b ON b.origin = callee WHERE a.service <> b.service
 """
 # A database, or a service that is down, leaves no span: only its caller names it.
 _UNANSWERED = """
