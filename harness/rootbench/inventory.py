@@ -12,15 +12,16 @@ WORKLOAD_KINDS = frozenset({"Pod", "ReplicaSet", *_CONTROLLERS})
 
 # Kubernetes draws generated names from digits and consonants, which tells them from words like "proxy".
 _GENERATED = r"(?:(?=[a-z]*\d)[a-z0-9]{5,10}|[b-df-hj-np-tv-z]{5,10})"
+_REPLICA = re.compile(rf"-{_GENERATED}-[a-z0-9]{{5}}$")
 _SUFFIXES = {
-    "Pod": re.compile(rf"-(?:{_GENERATED}-[a-z0-9]{{5}}|{_GENERATED}|\d+)$"),
+    "Pod": re.compile(rf"{_REPLICA.pattern}|-(?:{_GENERATED}|\d+)$"),
     "ReplicaSet": re.compile(rf"-{_GENERATED}$"),
 }
 
 
 class Inventory:
     def __init__(self, owners: Mapping[Entity, Entity | None]) -> None:
-        """`owners` has every known entity, with its controller or None."""
+        """`owners` has every known entity, with its controller or None. A pod that is known to have none is its own."""
         self.owners = owners
 
     def __contains__(self, entity: Entity) -> bool:
@@ -62,7 +63,8 @@ class Inventory:
         seen = {entity}
         while (owner := self.owners.get(entity)) and owner.kind in WORKLOAD_KINDS and owner not in seen:
             seen.add(entity := owner)
-        if entity.kind not in _SUFFIXES:
+        # A pod that was taken out of its ReplicaSet still has the name.
+        if entity.kind not in _SUFFIXES or (self.owners.get(entity) == entity and not _REPLICA.search(entity.name)):
             return entity
         name = _SUFFIXES[entity.kind].sub("", entity.name) or entity.name
         guess = Entity(entity.namespace, "Pod" if entity.kind == "Pod" else "Deployment", name)

@@ -78,7 +78,7 @@ def _watch(request: Request, resource: Resource) -> Reply:
         return Reply(b"")
     # These two reopen a watch that ends or fails, without limit. Only an object that they cannot read
     # stops them, and they then quote the value.
-    reason = "the snapshot ends here, so there is nothing to wait for"
+    reason = "that state was not reached and the snapshot ends here; this error is no fault of the cluster"
     name = request.query.get("fieldSelector", "").rpartition("=")[2]
     place = {"name": name, "namespace": request.path[-2]} if "namespaces" in request.path[:-1] else {"name": name}
     item = {

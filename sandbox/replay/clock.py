@@ -70,6 +70,8 @@ def as_of_now(items: list[Object], end: float, request: Request) -> list[Object]
             of_a_node = "spec.nodeName" in request.query.get("fieldSelector", "")
             aged = ("creationTimestamp",) if of_a_node else ("deletionTimestamp",)
             return [{**item, "metadata": _moved(item["metadata"], aged, lag)} for item in items]
+    if request.command.startswith("kubectl top") and kind == "Pod":
+        return [{**item, "metadata": _moved(item["metadata"], ("creationTimestamp",), lag)} for item in items]
     if request.command == "kubectl events" and kind == "Event" and not _prints_objects(request.client_port):
         return [_moved_event(item, lag) for item in items]
     return items

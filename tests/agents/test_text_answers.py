@@ -18,6 +18,8 @@ GOOD = json.dumps({"root_causes": [{"name": CAUSE, "reasoning": "It has {braces}
         (GOOD.replace("braces", "\\ud800"), True),
         (f'Not {{this}}, nor {{"root_causes": ["a/b/c"]}}, but:\n```json\n{GOOD}\n```\nDone.', True),
         (GOOD.replace("]", ",]"), False),
+        (f"A draft: {GOOD.replace(CAUSE, 'shop/Pod/other')} But no: {GOOD.replace(']', ',]')}", False),
+        (f"{GOOD} I listed one of the {{two}} root_causes.", True),
         (GOOD.replace('"', "'"), False),
         (f"```\n{GOOD[:-2]}\n```\nThat is all.", False),
     ],

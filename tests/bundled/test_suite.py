@@ -31,6 +31,16 @@ def test_a_nodes_pods_are_as_old_as_they_were_when_it_was_recorded():
     assert abs(seconds(described.text.split()[-1]) - seconds(listed.text.split()[-1])) <= 2
 
 
+def test_the_control_plane_is_not_said_to_be_down():
+    (seen,) = api.shell("healthy-1", "kubectl get componentstatuses", "probes", sandbox="bubblewrap")
+    assert "Unhealthy" not in seen.text and "were not recorded" in seen.text
+
+
+def test_top_gives_the_age_that_a_pod_without_metrics_had():
+    (seen,) = api.shell("shop-005", "kubectl top pod -l app=recommendations", sandbox="bubblewrap")
+    assert not re.search(r"age: \d+h", seen.text)
+
+
 def seconds(age):
     return sum(
         int(count) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[unit] for count, unit in re.findall(r"(\d+)(\w)", age)

@@ -10,6 +10,7 @@ from rootbench.cli.capture import capture as command
 from rootbench.errors import RootbenchError
 from rootbench.evidence import format
 from rootbench.evidence.capture import Sources, capture, recording
+from rootbench.evidence.manifest import Manifest
 from tests.capture.reading import all_text, bodies, rows
 from tests.capture.servers import refusing, serving, write_kubeconfig
 
@@ -61,7 +62,7 @@ def test_it_says_what_is_absent_on_stderr_and_in_the_manifest(kubeconfig, replie
     with refusing() as url:
         prometheus = url.replace("//", "//me:swordfish@")
         result = run(kubeconfig, tmp_path / "out", "--prometheus", prometheus, "--since", "1h30m")
-    manifest = format.Manifest.model_validate_json((tmp_path / "out" / format.MANIFEST).read_bytes())
+    manifest = Manifest.model_validate_json((tmp_path / "out" / format.MANIFEST).read_bytes())
     assert (manifest.namespace, manifest.end - manifest.start) == ("shop", timedelta(minutes=90))
     assert result.stdout == f"{tmp_path / 'out'}\n"
     for gap in (

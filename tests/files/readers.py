@@ -98,4 +98,4 @@ def read(path: Path):
     staged = stage(folder)
     logs = {file.relative_to(staged.logs): file.read_bytes() for file in staged.logs.rglob("*.log")}
     end = json.loads((staged.index / "cluster.json").read_bytes())["end"]
-    return write_page(staged.snapshot).encode(), triage(staged), staged.inventory().to_json(), logs, end
+    return write_page(staged.snapshot, "incident").encode(), triage(staged), staged.inventory().to_json(), logs, end

@@ -75,6 +75,13 @@ def test_the_summary_and_the_report_show_the_axes(played, tmp_path):
     assert "no_incident" in rootbench("score", played.path).stdout
 
 
+def test_abstentions_alone_give_no_verdict(played):
+    pair = [f"{played.path}:{name} max-turns=9" for name in ("answers", "refuses")]
+    with pytest.raises(api.RootbenchError, match="no case that has a cause"):
+        api.swap(*pair, scenario="deleted-*")
+    assert any("right abstentions" in caveat for caveat in api.compare(played, scenario="deleted-*").caveats)
+
+
 def test_the_audit_finds_no_trace_of_any_erased_cause():
     findings = jsonl("audit", "--suite=probes")
     assert sum(finding["check"].startswith("traces of the cause") for finding in findings) == 7

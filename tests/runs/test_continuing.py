@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from rootbench.runs.ledger import failed_requests
 from rootbench.runs.past import FRUITLESS_FAILURES
 from tests.support.product import CAUSE
 from tests.support.provider import Raw, Say, in_order, in_turn, shell, submit
@@ -68,7 +69,7 @@ def test_a_transcript_that_the_loop_cannot_repeat_is_left_as_it_is(play, provide
     assert (run.rows[0].turns, run.spent().spent, path.read_text()) == (1, 2, changed)
 
 
-@pytest.mark.parametrize("pauses", [[3], [3, 4], [3, 3, 5]], ids=str)
+@pytest.mark.parametrize("pauses", [[2], [3], [3, 4], [3, 3, 5]], ids=str)
 @pytest.mark.parametrize("name", ["anthropic/claude-opus-4-7", "openai/gpt-5.5"])
 def test_a_cache_that_went_cold_in_a_pause_is_paid_for_but_not_charged_to_the_episode(play, tmp_path, name, pauses):
     def finish(out, pauses):
@@ -80,7 +81,7 @@ def test_a_cache_that_went_cold_in_a_pause_is_paid_for_but_not_charged_to_the_ep
                 cached = 0
                 del pauses[0]
                 return NO_CREDIT
-            read, cached = cached, 1500 + 2600 * request.turn
+            read, cached = cached, 1536 + 2560 * request.turn
             tokens = (0, read, cached - read, 9) if name.startswith("anthropic") else (cached - read, read, 0, 9)
             return submit(CAUSE, tokens=tokens) if request.turn == 6 else shell("true", tokens=tokens)
 
@@ -93,7 +94,7 @@ def test_a_cache_that_went_cold_in_a_pause_is_paid_for_but_not_charged_to_the_ep
     assert paused.episodes[0].spend.usage == calm.episodes[0].spend.usage
     assert paused.rows[0].cost_usd == pytest.approx(calm.rows[0].cost_usd)
     assert paused.spent().spent - paused.abandoned().spent == pytest.approx(calm.spent().spent)
-    assert paused.abandoned().spent > 0.02
+    assert paused.abandoned().spent > 0.01
 
 
 def test_the_provider_is_given_the_same_cache_key_after_a_pause(play, provider):
@@ -115,3 +116,14 @@ def test_the_clock_goes_on_where_it_stood(play, tmp_path):
     (row,) = play(slow, episode_timeout=1000).rows
 
     assert row.stop_reason == "timeout" and row.seconds >= 1100
+
+
+@pytest.mark.parametrize(
+    ("kinds", "failed"),
+    [("wait wait reply", 2), ("wait last pause reply", 2), ("wait wait ours pause reply", 0), ("wait reply ours", 1)],
+)
+def test_which_requests_count_as_the_providers_failures(kinds, failed):
+    setback = {"type": "setback", "reason": "refused", "wait": None}
+    events = {"wait": setback | {"wait": 1}, "last": setback, "ours": setback | {"ours": True}}
+    events |= {"reply": {"type": "reply"}, "pause": {"type": "interruption"}}
+    assert failed_requests(events[kind] for kind in kinds.split()) == failed

@@ -1,6 +1,6 @@
 import pytest
 
-from rootbench import UsageError
+from rootbench import RootbenchError, UsageError
 from tests.conftest import MODELS
 from tests.support.product import CAUSE, jsonl, rootbench
 from tests.support.provider import Say, in_turn, shell, submit
@@ -83,3 +83,19 @@ def test_a_dry_run_shows_the_plan_and_touches_nothing(provider, arguments, tmp_p
     assert "Arms: 2. Scenarios: 3. Episodes: 12, 12 to run." in shown
     assert f"Estimated cost: ${12 * (1500 * 6.25 + 600 * 25) / 1e6:.4f}" in shown
     assert not (tmp_path / "run").exists()
+
+
+def test_a_model_has_one_price_in_all_the_arms_of_a_run(play):
+    script = in_turn(submit(CAUSE, tokens=DOLLAR))
+    play(script)
+    play(script, max_turns=50, price="2,0,0")
+    assert [row.cost_usd for row in play(script, max_turns=20).rows] == [2, 2, 2]
+    with pytest.raises(RootbenchError, match="price changed"):
+        play(script, max_turns=10, price="3,0,0")
+
+
+def test_a_budget_that_is_given_when_all_is_finished_holds_for_what_is_added(play):
+    script = in_turn(submit(CAUSE, tokens=DOLLAR))
+    play(script, price="1,0,0")
+    play(script, budget=2)
+    assert len(play(script, repeats=5).rows) == 2

@@ -141,10 +141,43 @@ def test_a_host_from_the_environment_is_pinned_too(play, provider, monkeypatch):
 @pytest.mark.parametrize("slip", [{"name": "compatible/lcoal"}, {"extra": {"temprature": 1}}], ids=["name", "extra"])
 def test_a_corrected_command_replaces_an_arm_that_never_had_a_reply(play, slip):
     unknown = Raw(404 if "name" in slip else 400, {"error": {"message": "unknown"}})
-    assert play(in_order(unknown), model={"name": "compatible/local", **slip}).stopped
+    model = {"name": "compatible/local", **slip}
+    assert play(in_order(unknown), model=model, max_turns=[100, 50], concurrency=1).stopped
     run = play(SOLVES)
     assert (list(run.arms), run.pending, run.spent().unknown_calls) == (["compatible/local"], [], 2)
     assert [(row.score, row.retries) for row in run.rows] == [(1, 0)]
+
+
+def test_the_plan_outlasts_a_corrected_host(play, provider, monkeypatch, tmp_path):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "anything")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.url.replace("127.0.0.1", "localhost"))
+    refusal = in_turn(Raw(401, {"error": {"message": "unknown key"}}))
+    assert play(refusal, model="anthropic/claude-opus-4-7", base_url=None, repeats=2).stopped
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.url)
+    provider.script = SOLVES
+    assert "2/2" in rootbench("run", "--out", tmp_path / "run").stdout
+    assert [arm.host for arm in Run(tmp_path / "run").arms.values()] == ["127.0.0.1"]
+
+
+def test_a_finished_scenario_that_has_changed_is_not_passed_off_as_played(play, tmp_path):
+    old = play(SOLVES)
+    (tmp_path / "suite/incident-1/scenario.yaml").write_text("key: [[shop/Secret/other]]")
+    for scenario in ("incident-1", "*"):
+        with pytest.raises(RootbenchError, match="incident-1 changed"):
+            play(SOLVES, scenario=scenario)
+    with pytest.raises(RootbenchError, match="as they are now"):
+        play(SOLVES, baseline=old.path, out=tmp_path / "new")
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [Raw(400, {"error": {"message": "prompt is too long"}}), Raw(413, {"error": {"code": "rate_limit_exceeded"}})],
+    ids=["context", "tokens a minute"],
+)
+def test_a_limit_that_no_first_request_fits_is_no_score(play, refusal):
+    stopped = play(in_turn(refusal))
+    assert stopped.stopped and not stopped.rows
+    assert [(row.score, row.retries) for row in play(SOLVES).rows] == [(1, 0)]
 
 
 def test_an_arm_that_has_spent_stays_though_a_command_leaves_it_out(play):

@@ -6,10 +6,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import rootbench
 from rootbench.entity import Entity
 from rootbench.errors import RootbenchError
 from rootbench.evidence import format
+from rootbench.evidence.guide import describe_evidence
 from rootbench.evidence.snapshot import stage
+from rootbench.scoring.precision import score_names
+from rootbench.suites.sources import open_suite
 from tests.staging.building import (
     files_under,
     log_row,
@@ -225,3 +229,47 @@ def test_a_long_record_is_kept_and_the_others_come_once(folder, own_cache, after
     (written,) = stage(folder).logs.glob("*/*.log")
     sizes = [len(line.split()[1]) for line in written.read_bytes().splitlines()]
     assert sizes == [5] * 5000 + [13 * 2**20] + [4] * bool(after)
+
+
+def own_scenario(folder, cause):
+    pods = ["loadgen-1", "loadgen-2", "web-debug1", "web-7d9f8b6c5-x2k4q"]
+    write_objects(folder, {"12:00:00": [*map(pod, pods), thing("Deployment", "web", api="apps/v1")]})
+    (folder / "scenario.yaml").write_text(f"key: [[shop/{cause}]]")
+    return open_suite(folder).scenario(folder.name)
+
+
+@pytest.mark.parametrize(
+    ("cause", "answer", "score"),
+    [
+        ("Pod/loadgen-1", "Pod/loadgen-1", 1),
+        ("Pod/loadgen-1", "Pod/loadgen-2", 0),
+        ("Pod/loadgen-1", "Deployment/loadgen", 0),
+        ("Deployment/web", "Pod/web-debug1", 0),
+        ("Deployment/web", "Pod/web-7d9f8b6c5-x2k4q", 1),
+    ],
+)
+def test_a_pod_that_is_listed_with_no_owner_stands_alone(folder, cause, answer, score):
+    marking = own_scenario(folder, cause).marking
+    assert score_names([f"shop/{answer}"], marking.key, marking.inventory).value == score
+
+
+@pytest.mark.parametrize(("cause", "doubted"), [("Deployment/wbe", True), ("Deployment/web", False)])
+def test_a_key_that_names_nothing_is_pointed_out(folder, tmp_path, cause, doubted):
+    own_scenario(folder, cause)
+    said = []
+    rootbench.run(agent="alerting", suite=folder, repeats=1, out=tmp_path / "run", notify=said.append)
+    assert any(f"shop/{cause}" in line for line in said) == doubted
+
+
+def test_an_agent_is_told_when_the_snapshot_ends_and_that_no_alerts_were_recorded(folder):
+    scenario = own_scenario(folder, "Deployment/web")
+    assert "ends at 2025-12-15T12:00:00Z" in describe_evidence(scenario.staged)
+    assert "No alerts were recorded" in scenario.page
+
+
+@pytest.mark.parametrize("start", ["\n", "\ufeff\r\n\r\n", "\t\t\n \n"])
+def test_blank_lines_may_come_before_a_header(folder, start):
+    newline = "\r\n" if "\r" in start else "\n"
+    write_logs(folder, [log_row("12:00:00", "first"), log_row("12:00:01", "second")], newline=newline)
+    (folder / format.LOGS).write_bytes(start.encode() + (folder / format.LOGS).read_bytes())
+    assert (stage(folder).logs / "web/web-0.log").read_text().split()[1::2] == ["first", "second"]

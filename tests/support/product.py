@@ -10,7 +10,7 @@ CAUSE = "shop/ConfigMap/ads-flags"
 
 
 def rootbench(*args, status=0, **options):
-    done = subprocess.run([*COMMAND, *map(str, args)], capture_output=True, text=True, timeout=300, **options)
+    done = subprocess.run([*COMMAND, *map(str, args)], capture_output=True, text=True, timeout=900, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     return done

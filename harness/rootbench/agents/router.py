@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rootbench.agents.agent import StopReason, Task
 from rootbench.agents.tools import Toolbox
-from rootbench.models.model import ContextFull, Model, Prompt, Tool
+from rootbench.models.model import Model, Prompt, Tool
 from rootbench.scoring.answer import MAX_ENTRIES
 
 
@@ -19,10 +19,7 @@ class Router:
         # Every ask starts with the same tools, so one key lets a provider cache them.
         prompt = Prompt(tools.tell("system", self.system), tools.tell("user", task.page), self.offered, "route")
         tools.shown.extend(tool.name for tool in self.offered)
-        try:
-            reply = await self.model.reply(prompt, [])
-        except ContextFull:
-            return "context_overflow"
+        reply = await self.model.reply(prompt, [])
         if reply.ending == "refusal":
             return "refusal"
         tools.calls = len(reply.calls)

@@ -21,10 +21,22 @@ def read_answer(text: str) -> tuple[Json | None, bool]:
     if field < 0:
         return None, False
     starts = [found.start() for found in re.finditer(r"\{", text[:field])][-_MOST_STARTS:]
+    whole, end = _last_whole(text, starts)
+    # What follows a whole object may be the final answer after a draft, or only a remark.
+    mended = _last_mended(text, [start for start in starts if start >= end])
+    return (mended, True) if mended else (whole, False)
+
+
+def _last_whole(text: str, starts: list[int]) -> tuple[Json | None, int]:
     for start in reversed(starts):
         with suppress(ValueError, RecursionError):
-            if "root_causes" in (value := json.JSONDecoder().raw_decode(text, start)[0]):
-                return value, False
+            value, end = json.JSONDecoder().raw_decode(text, start)
+            if "root_causes" in value:
+                return value, end
+    return None, 0
+
+
+def _last_mended(text: str, starts: list[int]) -> Json | None:
     allowance = _MOST_MENDED
     for start in reversed(starts):
         if (allowance := allowance - len(draft := text[start:].partition("```")[0])) < 0:
@@ -34,5 +46,5 @@ def read_answer(text: str) -> tuple[Json | None, bool]:
             for value in mended if isinstance(mended, list) else [mended]:
                 # Mending turns a list that broke off into an empty one, which would pass for an answer.
                 if isinstance(value, dict) and (value.get("root_causes") or {"root_causes", "status"} <= value.keys()):
-                    return value, True
-    return None, False
+                    return value
+    return None

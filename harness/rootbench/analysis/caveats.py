@@ -44,6 +44,11 @@ def _probes(entrants: Sequence[Entrant]) -> Iterator[str]:
             "Scores, differences and verdicts count only the cases that have a cause to find. "
             "The other cases are judged on the probes' axes, which are never added up."
         )
+    if abstaining := [entrant.name for entrant in entrants if not entrant.met_a_cause]:
+        yield (
+            f"No case with a cause was finished by {_some(abstaining)}. Its score is the share of right abstentions, "
+            "on which an agent that never answers does best."
+        )
 
 
 def _scenarios(entrants: Sequence[Entrant]) -> Iterator[str]:

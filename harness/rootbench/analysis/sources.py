@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from rootbench.errors import UsageError
 from rootbench.models.spec import Price
-from rootbench.runs.arms import Arm, apply_prices
+from rootbench.runs.arms import Arm
 from rootbench.runs.casting import ORACLE
+from rootbench.runs.pricing import apply_prices
 from rootbench.runs.records import Episode, Session
 from rootbench.runs.results import Row, Run, scenario_means
 from rootbench.scoring.precision import Score
@@ -71,6 +72,10 @@ class Entrant:
     def met_probes(self) -> bool:
         return any(row.expected_status != "diagnosed" for row in self.rows)
 
+    @property
+    def met_a_cause(self) -> bool:
+        return any(row.expected_status == "diagnosed" for row in self.rows)
+
     @cached_property
     def scores(self) -> dict[Case, float]:
         return self.by_case([row.score for row in self.rows])
@@ -100,7 +105,7 @@ class Entrant:
 
     def with_causes(self) -> "Entrant":
         """Without the cases that have no cause to find, unless it finished no other."""
-        if not self.met_probes or all(row.expected_status != "diagnosed" for row in self.rows):
+        if not self.met_probes or not self.met_a_cause:
             return self
         return self.on({self.case(id) for id in self.planned if self.run.marking(id).key.root_causes})
 

@@ -12,6 +12,7 @@ from rootbench.analysis.paired import differences
 from rootbench.analysis.sources import Entrant, View, open_entrants
 from rootbench.analysis.verdict import Measure, Verdict, judge
 from rootbench.errors import RootbenchError, UsageError
+from rootbench.runs.continuity import has_changed
 from rootbench.runs.ledger import failed_requests
 from rootbench.runs.plan import Plan
 from rootbench.runs.store import RunFolder
@@ -63,8 +64,9 @@ def check_baseline(baseline: str, plan: Plan, notify: Callable[[str], None]) -> 
     """Refuse, before anything is spent, a baseline that could give no verdict."""
     path, label = _locate(baseline)
     old = _pick(open_entrants([path], View()), path, label)
-    if {row.scenario for row in old.rows}.isdisjoint(slot.scenario for slot in plan.slots):
-        raise UsageError(f"the baseline {baseline} has finished none of the scenarios of this run")
+    shared = {row.scenario for row in old.rows} & {slot.scenario for slot in plan.slots}
+    if all(has_changed(plan.suite, id, old.run.manifest) for id in sorted(shared)):
+        raise UsageError(f"the baseline {baseline} has finished none of the scenarios of this run, as they are now")
     if _same(path, plan.folder.path) and label is None and set(plan.arms) != {old.arm.label}:
         raise UsageError(f"this run adds arms to the baseline's, so name the incumbent: {path}:{old.arm.label}")
     if _same(path, plan.folder.path) and set(plan.arms) == {old.arm.label}:
@@ -88,6 +90,8 @@ def against_baseline(baseline: str, plan: Plan) -> list[Scorecard]:
 def _scorecard(old: Entrant, new: Entrant, view: View, tolerance: float, by: str) -> Scorecard:
     if not (shared := differences(new.with_causes().scores, old.with_causes().scores)):
         raise RootbenchError(f"{old.name} and {new.name} have finished no scenario in common, in the same version")
+    if not new.on(shared).met_a_cause:
+        raise RootbenchError(f"{old.name} and {new.name} share no case that has a cause, so abstaining would win")
     before, after = (_side(entrant.on(shared), _errors(entrant)) for entrant in (old, new))
     if by == "latency":
         measure = Measure("p50 latency", before.figures.p50_seconds, after.figures.p50_seconds, "{:.4g} s")

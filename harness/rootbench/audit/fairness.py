@@ -5,12 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rootbench.audit.findings import Finding, none_of
-from rootbench.entity import Entity
 from rootbench.evidence.objects import entity_of, mapping, read_objects
 from rootbench.evidence.tables import open_tables
-from rootbench.evidence.triage import triage
-from rootbench.scoring.key import Group
-from rootbench.scoring.matching import rule_that_fits
+from rootbench.suites.members import members, unmatched_causes
 from rootbench.suites.proofs import Recordings
 from rootbench.suites.suite import Scenario
 
@@ -19,9 +16,7 @@ _TELLING_LOG = re.compile(r"fault.?inject|inject(ed|ing) (a |an )?(fault|failure
 
 
 def check_fairness(scenarios: Sequence[Scenario]) -> Iterator[Finding]:
-    causes = [(scenario, group) for scenario in scenarios for group in scenario.marking.key.root_causes]
-    unmatched = [f"{scenario.id}: {group.name}" for scenario, group in causes if not members(scenario, group)]
-    yield none_of("keys that match nothing in their snapshot", unmatched)
+    yield none_of("keys that match nothing in their snapshot", unmatched_causes(scenarios))
     yield none_of("words that give an answer away", [f"{s.id}: {word}" for s in scenarios for word in _giveaways(s)])
 
 
@@ -31,13 +26,6 @@ def check_proofs(root: Path, recordings: Mapping[str, str]) -> Finding:
     unproven = [id for id, recording in recordings.items() if not shelf.proof(recording)]
     packed = (root / "scenarios").is_dir()
     return none_of("scenarios with no proof of their archive", unproven, "failed" if packed else "note")
-
-
-def members(scenario: Scenario, group: Group) -> set[Entity]:
-    """The objects that count as `group`, among those that the snapshot holds or that its objects name."""
-    inventory = scenario.marking.inventory
-    named = {*inventory.owners, *(target for _, target, _ in triage(scenario.staged).links)}
-    return {entity for entity in named if any(rule_that_fits(entity, p, inventory) for p in group.patterns)}
 
 
 def _giveaways(scenario: Scenario) -> Iterator[str]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from rootbench.audit.fairness import members
 from rootbench.audit.findings import Finding, at_least, none_of
 from rootbench.entity import Entity
 from rootbench.evidence.triage import triage
 from rootbench.inventory import WORKLOAD_KINDS
+from rootbench.suites.members import members
 from rootbench.suites.probes import Kind
 from rootbench.suites.suite import Scenario, Summary
 

@@ -95,7 +95,7 @@ def discover(folder: Path, objects: Sequence[Object], events: Sequence[Object], 
     """`absent` is the manifest's account of what could not be captured."""
     if (folder / DISCOVERY).exists():
         discovery = read_json(folder / DISCOVERY, Discovery)
-        doubtful = list(_not_listed(discovery, absent))
+        doubtful = [*_not_listed(discovery, absent), ("", "ComponentStatus")]
     else:
         discovery = _built_in(objects)
         doubtful = discovery.unrecorded + [

@@ -1,10 +1,7 @@
 """The snapshot format: ITBench's files, plus a manifest, a topology and the cluster's API discovery."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Literal
-
-if TYPE_CHECKING:
-    from rootbench.evidence.manifest import Manifest as Manifest
+from typing import Literal
 
 KEY_FILE = "scenario.yaml"
 """Lies beside a captured snapshot's evidence, and is no part of it."""
@@ -89,15 +86,6 @@ SERVICE_METRIC_COLUMNS = (
 )
 POD_METRIC_COLUMNS = ("metric_name", "timestamp", "value", "pod_name", "namespace", "tags")
 NODE_METRIC_COLUMNS = ("metric_name", "timestamp", "value", "node_name", "namespace", "tags")
-
-
-def __getattr__(name: str) -> object:
-    """`Manifest` is imported on first use: pydantic takes longer to load than a cached snapshot to stage."""
-    if name != "Manifest":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from rootbench.evidence.manifest import Manifest
-
-    return Manifest
 
 
 def metrics_file(subject: Literal["pod", "service", "node"], name: str) -> str:

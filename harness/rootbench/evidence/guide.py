@@ -29,4 +29,9 @@ def describe_evidence(staged: Staged) -> str:
     lines = [f"- /snapshot/{name}{present[name]}: {what}" for name, what in _PARTS.items() if name in present]
     if any(staged.logs.iterdir()):
         lines.append("- /var/log/<service>/: each service's logs, as plain text")
+    if end := staged.end:
+        lines.append(
+            f"\nThe snapshot ends at {end:%Y-%m-%dT%H:%M:%SZ}. kubectl's ages and `--since` count from then, "
+            "but the clock of every other program, such as `date`, is later."
+        )
     return "\n".join(lines)

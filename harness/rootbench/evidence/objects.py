@@ -93,7 +93,8 @@ def inventory_of(objects: Iterable[Object], events: Iterable[Object] = ()) -> In
             if text(subject, "kind") and text(subject, "name"):
                 owners[Entity.of(text(subject, "namespace"), subject["kind"], subject["name"])] = None
     for item in objects:
-        owners[entity_of(item)] = next(iter(owners_of(item)), None)
+        entity = entity_of(item)
+        owners[entity] = next(iter(owners_of(item)), entity if entity.kind == "Pod" else None)
     return Inventory(owners)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, RootModel, model_validator
 
 from rootbench.documents import read_json
+from rootbench.errors import RootbenchError
 from rootbench.evidence.format import ALERTS, parse_time
 from rootbench.spelling import AnyCase, Typed, by_field_name
 
@@ -40,10 +41,14 @@ class FiringAlert(Typed, BaseModel):
         return " ".join(line.split())[:_MOST_CHARACTERS]
 
 
-def write_page(snapshot: Path) -> str:
-    alerts = firing_alerts(snapshot)
+def write_page(snapshot: Path, scenario: str) -> str:
+    try:
+        alerts = firing_alerts(snapshot)
+    except RootbenchError as error:  # A path in the cache would tell the user nothing.
+        raise RootbenchError(str(error).replace(f"{snapshot}/", f"{scenario}: ")) from error
     if not alerts:
-        return "You were asked to look into this cluster. No alert was firing when the snapshot was taken."
+        quiet = "No alert was firing when the snapshot was taken" if _last_file(snapshot) else "No alerts were recorded"
+        return f"You were asked to look into this cluster. {quiet}."
     more = [f"- and {len(alerts) - _MOST_ALERTS} more, in alerts/"] if len(alerts) > _MOST_ALERTS else []
     return "\n".join(["These alerts are firing:", *map(str, alerts[:_MOST_ALERTS]), *more])
 
@@ -60,12 +65,13 @@ class _Alerts(RootModel[list[FiringAlert]]):
         return data or []
 
 
+def _last_file(snapshot: Path) -> Path | None:
+    return next(filter(None, (max((snapshot / ALERTS).glob(pattern), default=None) for pattern in _FILES)), None)
+
+
 def firing_alerts(snapshot: Path) -> list[FiringAlert]:
     """Oldest first."""
-    files = next(filter(None, (sorted((snapshot / ALERTS).glob(pattern)) for pattern in _FILES)), None)
-    if not files:
-        return []
-    alerts = read_json(files[-1], _Alerts).root
+    alerts = read_json(file, _Alerts).root if (file := _last_file(snapshot)) else []
     # Alerts of severity "none", such as Watchdog, always fire and page nobody.
     firing = (alert for alert in alerts if alert.state == "firing" and alert.labels.get("severity") != "none")
     return sorted(firing, key=lambda alert: (alert.since.timestamp() if alert.since else 0, str(alert)))

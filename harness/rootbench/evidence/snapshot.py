@@ -9,7 +9,7 @@ from rootbench.evidence.format import ALERTS, EVIDENCE
 from rootbench.evidence.links import evidence_files
 from rootbench.evidence.staging import Staged, link, stage_once
 
-RECIPE = "snapshot 5"
+RECIPE = "snapshot 6"
 
 
 def stage(source: Path) -> Staged:

@@ -8,6 +8,8 @@ import stat
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from rootbench import locations
@@ -44,6 +46,13 @@ class Staged:
     def is_recorded(self) -> bool:
         """Whether kubectl answers from recorded text, and so needs no real kubectl."""
         return self.recording.exists()
+
+    @cached_property
+    def end(self) -> datetime | None:
+        """What the replay takes for now. None if the evidence has no times, or is recorded text."""
+        facts = self.index / "cluster.json"
+        seconds = json.loads(facts.read_bytes())["end"] if facts.exists() else 0
+        return datetime.fromtimestamp(seconds, UTC) if seconds else None
 
     def sizes(self) -> dict[str, int]:
         """Tells changed evidence from the same evidence in another place, without reading gigabytes."""

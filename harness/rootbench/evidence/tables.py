@@ -48,7 +48,7 @@ class Tables:
 
     def records(self, path: Path) -> tuple[list[str], list[dict[str, str]]]:
         """A whole table's columns, and its rows in order."""
-        columns, _ = read_header(path)
+        columns = read_header(path).names
         rows: list[Row] = self.read(path, "SELECT coalesce(COLUMNS(*), '') FROM source", list, columns)
         return columns, [dict(zip(columns, row, strict=True)) for row in rows]
 

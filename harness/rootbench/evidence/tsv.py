@@ -1,5 +1,6 @@
 """The SQL that reads a tab-separated file, however it was saved."""
 
+import codecs
 import csv
 import glob
 import mmap
@@ -7,6 +8,7 @@ import re
 import tempfile
 from collections.abc import Generator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from rootbench.errors import RootbenchError
 
@@ -17,9 +19,17 @@ _LF, _CRLF = r"\n", r"\r\n"
 _MOMENT = " *(19|20|21)[0-9][0-9][-/][0-9]+[-/][0-9]+([ T]+[0-9:.]+)?"
 
 
+class Header(NamedTuple):
+    names: list[str]
+    newline: str = _LF
+    blank_lines: int = 0
+    """Before it."""
+
+
 def sources(path: Path, needs: Sequence[str], may: Sequence[str]) -> Generator[str]:
     """Clauses that make the file the table `source`, each for when the one before it fails."""
-    names, newline = read_header(path)
+    header = read_header(path)
+    names = header.names
     source = f"source AS ({_columns(path, names, needs, may)})"
     if not names:
         yield f"WITH scan AS (SELECT 1 WHERE false), {source}"
@@ -32,24 +42,25 @@ def sources(path: Path, needs: Sequence[str], may: Sequence[str]) -> Generator[s
             f"{path.name}: the last record is over the maximum line size of {MAX_RECORD_BYTES >> 20} MB"
         )
     for size in sizes:  # The reader holds several buffers of this size.
-        yield f"WITH scan AS (FROM {_scan(path, len(names), newline, size)}), {source}"
+        yield f"WITH scan AS (FROM {_scan(path, header, size)}), {source}"
     with tempfile.TemporaryDirectory(prefix="rootbench-") as scratch:
         if _quote_returns(path, copy := Path(scratch, "table")):
-            yield f"WITH scan AS (FROM {_scan(copy, len(names), _LF, MAX_RECORD_BYTES)}), {source}"
+            yield f"WITH scan AS (FROM {_scan(copy, header._replace(newline=_LF), MAX_RECORD_BYTES)}), {source}"
 
 
-def read_header(path: Path) -> tuple[list[str], str]:
+def read_header(path: Path) -> Header:
     if not path.is_file():
-        return [], ""
+        return Header([])
     with path.open("rb") as file:
-        line = file.readline(_MAX_HEADER_BYTES)
+        lines = file.read(_MAX_HEADER_BYTES).removeprefix(codecs.BOM_UTF8).split(b"\n")
+    blank_lines, line = next(((number, line) for number, line in enumerate(lines) if line.strip()), (0, b""))
     try:
-        names = next(csv.reader([line.decode("utf-8-sig")], delimiter="\t"), [])
+        names = next(csv.reader([line.decode()], delimiter="\t"), [])
     except (UnicodeDecodeError, csv.Error) as error:
         raise RootbenchError(f"{path.name} does not start with a header in UTF-8 that ends in LF or CRLF") from error
-    if not names and path.stat().st_size > len(line):
-        raise RootbenchError(f"{path.name} starts with an empty line in place of its header")
-    return names, _CRLF if line.endswith(b"\r\n") else _LF
+    if not names and path.stat().st_size > _MAX_HEADER_BYTES:
+        raise RootbenchError(f"{path.name} starts with empty lines in place of its header")
+    return Header(names, _CRLF if line.endswith(b"\r") else _LF, blank_lines)
 
 
 def literal(text: str) -> str:
@@ -118,10 +129,11 @@ def _quote_returns(path: Path, copy: Path) -> bool:
     return differs
 
 
-def _scan(path: Path, width: int, newline: str, record_bytes: int) -> str:
-    columns = ", ".join(f"c{number}: 'VARCHAR'" for number in range(width))
+def _scan(path: Path, header: Header, record_bytes: int) -> str:
+    columns = ", ".join(f"c{number}: 'VARCHAR'" for number in range(len(header.names)))
     return f"""read_csv(
-        {literal(glob.escape(str(path.absolute())))}, columns = {{{columns}}}, header = true,
-        delim = '\t', quote = '"', escape = '"', new_line = '{newline}', compression = 'none',
+        {literal(glob.escape(str(path.absolute())))}, columns = {{{columns}}},
+        header = true, skip = {header.blank_lines},
+        delim = '\t', quote = '"', escape = '"', new_line = '{header.newline}', compression = 'none',
         auto_detect = false, hive_partitioning = false,
         max_line_size = {record_bytes}, buffer_size = {record_bytes})"""

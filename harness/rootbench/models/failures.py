@@ -78,6 +78,8 @@ def _is_status(label: str) -> bool:
 def _kind(status: int, body: str, told_to_wait: bool) -> Kind:
     if _QUOTA.search(body) or (status == 402 and not told_to_wait):
         return "quota"
+    if status == 413 and "rate_limit" in body:  # The request alone is over the account's tokens a minute.
+        return "quota"
     if status in (401, 403):
         return "credentials"
     if status == 413 or (status != 429 and _OVERFLOW.search(body)):

@@ -54,6 +54,7 @@ class RemoteModel:
         self._scrubber = Scrubber(self._credentials.key, environment=sent)
         self._wire = _wire_for(spec.provider)(spec, effort, self._credentials)
         self._reached = False
+        self.caches_unasked = spec.provider == "openai"
 
     async def reply(
         self, prompt: Prompt, history: Sequence[Exchange], on_setback: Callable[[Setback], None] | None = None
@@ -61,7 +62,7 @@ class RemoteModel:
         def report(failure: BaseException | None, wait: float | None) -> None:
             if on_setback and isinstance(failure, Failure):
                 reason = self._scrubber.output(str(failure))
-                is_ours = isinstance(self._consequence(failure, is_first=not history), RunMustStop)
+                is_ours = wait is None and isinstance(self._consequence(failure, is_first=not history), RunMustStop)
                 on_setback(Setback(reason, wait, failure.maybe_billed, failure.bill, is_ours))
 
         retrying = AsyncRetrying(
@@ -134,6 +135,8 @@ class RemoteModel:
         name, url, variable = self._spec.name, self._scrubber.output(self._spec.url), self._credentials.variable
         said = self._scrubber.output(str(failure))
         match failure.kind:
+            case "overflow" if is_first:
+                return RunMustStop(f"the first request is too long for the context that {name} has ({said})")
             case "overflow":
                 return ContextFull(said)
             case "credentials" if self._credentials.key:

@@ -1,7 +1,6 @@
 """An arm is one agent with one design. An experiment's settings multiply into arms."""
 
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -15,7 +14,6 @@ from rootbench.agents.outside.names import is_outside
 from rootbench.agents.prompting import read_prompt
 from rootbench.documents import problems
 from rootbench.errors import UsageError
-from rootbench.models.prices import ListPrice
 from rootbench.models.spec import ModelSpec, Price
 from rootbench.runs.casting import ORACLE, check_agent
 from rootbench.runs.experiment import Designs, Experiment
@@ -82,10 +80,19 @@ class Arm(BaseModel):
         """The user's own price, which takes the place of the list price."""
         return self.model.price if self.model else self.outside_price
 
-    def priced(self, prices: Mapping[str, Price]) -> "Arm":
-        if self.is_outside:
-            return self.model_copy(update={"outside_price": prices.get(self.agent) or prices.get("") or self.price})
-        return self.model_copy(update={"model": _with_price(self.model, prices)}) if self.model else self
+    @property
+    def seller(self) -> tuple[str, str | None]:
+        """Arms that share it share a price."""
+        return self.agent, self.host
+
+    def at_price(self, price: Price | None) -> "Arm":
+        if self.model:
+            return self.model_copy(update={"model": self.model.model_copy(update={"price": price})})
+        return self.model_copy(update={"outside_price": price})
+
+    def at_present_host(self) -> "Arm":
+        by_default = self.model.host if self.model and not self.model.base_url else None
+        return self.model_copy(update={"default_host": by_default})
 
     def differences(self, stored: "Arm") -> list[str]:
         """What keeps this arm's episodes from standing beside those of `stored`, which has its label."""
@@ -96,10 +103,9 @@ class Arm(BaseModel):
             new, old = self.model, stored.model
             changed += [name for name in ("name", "extra") if getattr(new, name) != getattr(old, name)]
             # A local server comes back on another port, and is the same model still.
-            changed += [f"the host (it was {stored.host})"] * (stored.host not in (None, new.host))
+            changed += [f"the host (it was {stored.host})"] * (stored.host not in (None, self.host))
         if self.origin and stored.origin:
             changed += ["the agent's code"] * (self.origin.digest != stored.origin.digest)
-        changed += ["price"] * bool(self.price and stored.price and self.price != stored.price)
         return [name.replace("_", "-") for name in changed]
 
 
@@ -112,9 +118,8 @@ def build_arms(experiment: Experiment) -> list[Arm]:
         raise UsageError(f"arms times repeats is more than {MAX_EPISODES_A_SCENARIO:,}; make several runs")
     designs = _designs(experiment, Designs()) if experiment.agents else []
     arms = [
-        Arm(agent=spec.label or spec.name, model=spec, design=design, default_host=None if spec.base_url else spec.host)
+        Arm(agent=entry.label or entry.name, model=_at(entry, experiment.base_url), design=design)
         for entry in experiment.models
-        for spec in [_at(entry, experiment.base_url)]
         for design in _designs(experiment, entry.design)
     ]
     for name in map(check_agent, experiment.agents):
@@ -129,37 +134,6 @@ def build_arms(experiment: Experiment) -> list[Arm]:
         if by_label.setdefault(arm.label, arm) != arm:
             raise UsageError(f"two arms are both called {arm.label!r}; rename a file, or give a model a `label`")
     return list(by_label.values())
-
-
-def apply_prices(arms: Sequence[Arm], prices: Mapping[str, Price]) -> list[Arm]:
-    known = {name for arm in arms if arm.model for name in _names(arm.model)}
-    if unknown := prices.keys() - known - {arm.agent for arm in arms if arm.is_outside} - {""}:
-        raise UsageError(f"a price is given for {min(unknown)!r}, which is none of the models")
-    _check_unnamed([arm.model for arm in arms if arm.model], prices)
-    # Beside a model, a price without a name is that model's, and says nothing of what an outside agent uses.
-    for_outside = {name: price for name, price in prices.items() if name or not known}
-    return [arm.priced(for_outside if arm.is_outside else prices) for arm in arms]
-
-
-def _check_unnamed(models: Sequence[ModelSpec], prices: Mapping[str, Price]) -> None:
-    """Among several models, a price that was meant for the one that has none must not replace another's."""
-    unnamed = [spec for spec in models if prices.keys().isdisjoint(_names(spec))]
-    if "" in prices and len({_names(spec)[0] for spec in unnamed}) > 1:
-        for spec in unnamed:
-            if spec.price != prices[""] and (spec.price or ListPrice(spec).known):
-                raise UsageError(
-                    f"the price names no model, and would replace that of {_names(spec)[0]}; "
-                    "write it as MODEL=INPUT,CACHED,OUTPUT"
-                )
-
-
-def _with_price(spec: ModelSpec, prices: Mapping[str, Price]) -> ModelSpec:
-    named = next((prices[name] for name in _names(spec) if name in prices), None)
-    return spec.model_copy(update={"price": named or prices.get("") or spec.price})
-
-
-def _names(spec: ModelSpec) -> list[str]:
-    return [spec.label or spec.name, spec.name, spec.model]
 
 
 def _at(spec: ModelSpec, base_url: str | None) -> ModelSpec:

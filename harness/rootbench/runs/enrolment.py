@@ -1,12 +1,11 @@
 """Pin a session's inputs in the run, and refuse any that differ from what is pinned already."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 from rootbench.errors import RootbenchError
+from rootbench.runs.continuity import fingerprint, has_changed, refuse_change
 from rootbench.runs.plan import Plan
 from rootbench.runs.records import Manifest, Pin, Session
 from rootbench.runs.results import Run
@@ -24,7 +23,7 @@ def enrol(plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, of
     pins = {id: _pin(plan, scenario) for id, scenario in scenarios.items()}
     for id in pins.keys() & before.scenarios.keys():
         if pins[id].fingerprint != before.scenarios[id].fingerprint:
-            raise RootbenchError(f"cannot resume: the page, key or evidence of {id} changed; choose another --out")
+            raise refuse_change(id)
     planned = {arm: dict(repeats) for arm, repeats in before.planned.items()}
     for label in plan.arms:
         planned.setdefault(label, {})
@@ -51,11 +50,17 @@ def enrol(plan: Plan, scenarios: Mapping[str, Scenario], sandbox: str | None, of
     return Run(folder.path)
 
 
+def check_finished(plan: Plan) -> None:
+    """Otherwise the results of a scenario as it was would pass for those of the scenario as it is."""
+    for id in sorted({slot.scenario for slot in plan.slots}.difference(plan.pending_scenarios)):
+        if plan.kept and has_changed(plan.suite, id, plan.kept):
+            raise refuse_change(id)
+
+
 def amend(plan: Plan, stored: Run) -> Run:
-    """A plan that has nothing left to play may still bring a price, or leave out a false start."""
-    kept = plan.kept or stored.manifest
-    priced = {label: arm for label, arm in plan.arms.items() if arm.price != kept.arms[label].price}
-    if (amended := kept.model_copy(update={"arms": {**kept.arms, **priced}})) == stored.manifest:
+    """A plan that has nothing left to play may still bring a price or a budget, or leave out a false start."""
+    amended = (plan.kept or stored.manifest).model_copy(update={"budget_usd": plan.budget})
+    if amended == stored.manifest:
         return stored
     with plan.folder.locked():
         _check_untouched(plan)
@@ -71,7 +76,6 @@ def _check_untouched(plan: Plan) -> None:
 
 
 def _pin(plan: Plan, scenario: Scenario) -> Pin:
-    facts = [scenario.page, scenario.marking.key.model_dump(), scenario.staged.sizes()]
     summary = plan.suite.summary(scenario.id)
     about = {name: getattr(summary, name) for name in ("split", "difficulty", "mechanism", "family")}
-    return Pin(fingerprint=hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16], **about)
+    return Pin(fingerprint=fingerprint(scenario), **about)

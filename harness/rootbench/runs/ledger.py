@@ -65,11 +65,15 @@ def billed(event: Json, bill: Bill | None, listed_usd: float | None) -> Json:
 
 def failed_requests(events: Iterable[Json]) -> int:
     """Those that the provider failed, and that the next attempt or a resume has to make again."""
-    return sum(
-        event["wait"] is not None or following["type"] == "interruption"
-        for event, following in pairwise([*events, {"type": "interruption"}])
-        if event["type"] == "setback" and event["reason"] != HUNG_UP and not event.get("ours")
-    )
+    failed = at_this_point = 0
+    for event, following in pairwise([*events, {"type": "interruption"}]):
+        if event["type"] != "setback":
+            at_this_point = 0
+        elif event.get("ours"):  # A wrong address is tried several times before it stops the run.
+            failed, at_this_point = failed - at_this_point, 0
+        elif event["reason"] != HUNG_UP and (event["wait"] is not None or following["type"] == "interruption"):
+            failed, at_this_point = failed + 1, at_this_point + 1
+    return failed
 
 
 def spend_of(events: Iterable[Json]) -> Spend:

@@ -13,6 +13,7 @@ from rootbench.runs.records import Spend
 from rootbench.runs.transcript import Transcript
 
 _BEFORE_A_REQUEST = ("message", "tool", "context_full", "resume")
+_LEAST_CACHED, _CACHE_STEP = 1024, 128  # Tokens, in OpenAI's cache.
 
 
 class Metered:
@@ -39,7 +40,7 @@ class Metered:
             self._count(event)
         self.retries = failed_requests(past)
         self._last_before_pause = past[-1] if past else None
-        self._cached_before_pause = _left_in_cache(past)
+        self._cached_before_pause = _left_in_cache(past, model.caches_unasked)
 
     @property
     def spend(self) -> Spend:
@@ -90,7 +91,7 @@ class Metered:
         self._record(setback)
         if setback.wait is not None:
             self._purse.check()
-            self.retries += not setback.is_ours
+            self.retries += 1
             self._transcript.waited += setback.wait
             self._waiting = True
             self._on_wait(setback.reason, setback.wait)
@@ -129,11 +130,13 @@ def _event(reply: Reply, seconds: float) -> Json:
     return {"type": "reply", "seconds": round(seconds, 3), **said}
 
 
-def _left_in_cache(events: Sequence[Json]) -> int:
+def _left_in_cache(events: Sequence[Json], caches_unasked: bool) -> int:
     """How many tokens the next request would have read from the provider's cache, had there been no pause."""
     replies = [event.get("unpaused", event) for event in events if event["type"] == "reply" and event["bill"]]
     *_, earlier, last = Usage(), Usage(), *(spend_of([reply]).usage for reply in replies[-2:])
     written = last.cache_write + last.cache_write_1h
-    if last.cache_read and not written and len(replies) > 1:  # A cache that reports no writes grows as the prompt does.
-        written = last.all_input - earlier.all_input
+    if not written and last.cache_read and len(replies) > 1:  # A cache that reports no writes grows as the prompt does.
+        return last.cache_read + last.all_input - earlier.all_input
+    if not written and caches_unasked and last.all_input >= _LEAST_CACHED:
+        return last.all_input // _CACHE_STEP * _CACHE_STEP
     return last.cache_read + written

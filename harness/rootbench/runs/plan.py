@@ -9,10 +9,12 @@ from functools import cached_property
 from pathlib import Path
 
 from rootbench.errors import RootbenchError, UsageError
-from rootbench.runs.arms import Arm, apply_prices, build_arms
+from rootbench.runs.arms import Arm, build_arms
+from rootbench.runs.continuity import reconciled
 from rootbench.runs.estimate import Forecast, assumed_usd
 from rootbench.runs.experiment import Experiment
 from rootbench.runs.outsiders import located
+from rootbench.runs.pricing import apply_prices
 from rootbench.runs.records import Manifest, Slot
 from rootbench.runs.results import Run
 from rootbench.runs.store import RunFolder
@@ -102,16 +104,15 @@ def make_plan(
         arms = list(before.arms.values()) if before and as_stored else list(map(located, build_arms(experiment)))
     if not arms:
         raise UsageError("give a --model or an --agent; to resume a run as it was planned, give its --out alone")
-    arms = apply_prices(arms, experiment.price)
-    before = _without_false_starts(stored, arms, notify) if stored else None
-    arms = [_reconciled(arm, before, folder.path) for arm in arms]
+    arms = apply_prices([arm.at_present_host() for arm in arms], experiment.price)
+    kept, arms = reconciled(stored, arms, notify) if stored else (None, arms)
     suite = _same_suite(suite or _suite(experiment, before, notify), before)
     slots = list(before.slots()) if before and as_stored else _slots(experiment, arms, suite)
     # A run that stops early then has every arm on the same scenarios, and one repeat of each before any second.
     position = {id: number for number, id in enumerate(suite.ids())}
     slots.sort(key=lambda slot: (slot.repeat, position[slot.scenario]))
     budget = experiment.budget or (before.budget_usd if before else None)
-    plan = Plan(experiment, folder, stored, before, suite, {arm.label: arm for arm in arms}, slots, budget)
+    plan = Plan(experiment, folder, stored, kept, suite, {arm.label: arm for arm in arms}, slots, budget)
     if budget is not None:
         _check_prices(plan)
     suite.fetch(plan.pending_scenarios, "summary")
@@ -133,27 +134,6 @@ def _slots(experiment: Experiment, arms: Sequence[Arm], suite: Suite) -> list[Sl
     return [Slot(arm.label, id, repeat + 1) for repeat in range(repeats) for id in ids for arm in arms]
 
 
-def _without_false_starts(stored: Run, arms: Sequence[Arm], notify: Callable[[str], None]) -> Manifest:
-    """A mistyped name or address has left nothing to compare with, so the corrected command replaces it."""
-    asked = {arm.label: arm for arm in arms}
-    changed = {label for label, arm in stored.arms.items() if label not in asked or asked[label].differences(arm)}
-    dropped = changed and changed & stored.false_starts
-    for label in sorted(dropped - asked.keys()):
-        notify(f"{label} never had a reply, and is taken out of the run.")
-    return stored.manifest.without(dropped)
-
-
-def _reconciled(arm: Arm, before: Manifest | None, path: Path) -> Arm:
-    if before is None or (stored := before.arms.get(arm.label)) is None:
-        return arm
-    if changed := arm.differences(stored):
-        raise RootbenchError(
-            f"cannot resume {path}: {' and '.join(changed)} changed for {arm.label}, so new episodes would not "
-            "compare with the stored ones. Undo that, or choose another --out"
-        )
-    return arm.priced({"": stored.price}) if stored.price else arm
-
-
 def _suite(experiment: Experiment, before: Manifest | None, notify: Callable[[str], None]) -> Suite:
     if before is None:
         return open_suite(experiment.suite or BUNDLED, notify)
@@ -170,7 +150,7 @@ def _same_suite(suite: Suite, before: Manifest | None) -> Suite:
 
 def _check_prices(plan: Plan) -> None:
     """A budget counts every arm that has spent or will."""
-    spent = {episode.arm: plan.stored.arms[episode.arm] for episode in plan.stored.episodes} if plan.stored else {}
+    spent = {e.arm: plan.kept.arms[e.arm] for e in plan.stored.episodes} if plan.stored and plan.kept else {}
     for label, arm in {**spent, **plan.arms}.items():
         if arm.model and assumed_usd(arm, 1) is None:
             option = f"--price {shlex.quote(f'{arm.agent}=INPUT,CACHED,OUTPUT')}"

@@ -12,7 +12,10 @@ from rootbench.runs.plan import Plan
 from rootbench.sandboxes.backends import Offer, choose_backend, kubectl_version, probe
 from rootbench.sandboxes.executor import Backend
 from rootbench.suites.loading import stage_scenarios
+from rootbench.suites.members import unmatched_causes
 from rootbench.suites.suite import Scenario
+
+_MOST_NAMED = 5
 
 
 def connect_models(plan: Plan) -> dict[str, RemoteModel]:
@@ -67,6 +70,10 @@ def load_scenarios(plan: Plan, notify: Callable[[str], None]) -> dict[str, Scena
     if bare := [id for id, s in scenarios.items() if not (s.staged.has_evidence or s.tools)]:
         others = f" and {len(bare) - 1} more have" if len(bare) > 1 else " has"
         raise RootbenchError(f"{bare[0]}{others} a key but no evidence; choose the others with --scenario")
+    # A cause may be an object that is missing, so this cannot be refused.
+    if strays := unmatched_causes(s for s in scenarios.values() if s.marking.inventory.owners):
+        more = f", and {len(strays) - _MOST_NAMED} more" * (len(strays) > _MOST_NAMED)
+        notify(f"Check these keys, which name nothing in their snapshot: {'; '.join(strays[:_MOST_NAMED])}{more}.")
     for scenario in scenarios.values():
         for arm in plan.pending_arms:
             if arm.model is None and not arm.is_outside:

@@ -124,9 +124,10 @@ class Run:
 
     @cached_property
     def false_starts(self) -> set[str]:
-        """The arms that were turned away for a key or a setting, as for a mistyped name, and never had a reply."""
+        """The arms that never had a reply, of a model that was turned away for a key, a setting or its name."""
         refused = {events[0]["arm"] for events in self.unfinished() if any(event.get("ours") for event in events)}
-        return refused - {episode.arm for episode in self.episodes} - {arm for arm, _ in self._lost}
+        agents = {self.arms[label].agent for label in refused & self.arms.keys()}
+        return {label for label, arm in self.arms.items() if arm.agent in agents} - {arm for arm, _ in self._lost}
 
     @cached_property
     def _lost(self) -> list[tuple[str, Spend]]:

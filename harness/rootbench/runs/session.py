@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rootbench.errors import require_posix
 from rootbench.runs.blocking import block_on
-from rootbench.runs.enrolment import amend, enrol
+from rootbench.runs.enrolment import amend, check_finished, enrol
 from rootbench.runs.episode import Shared
 from rootbench.runs.ledger import Purse
 from rootbench.runs.outsiders import check_unchanged, open_runners
@@ -46,6 +46,7 @@ class Progress:
 
 
 def execute(plan: Plan, notify: Callable[[str], None], watch: Callable[[Progress], None]) -> Run:
+    check_finished(plan)
     if plan.stored and not plan.pending:
         return amend(plan, plan.stored)
     require_posix()

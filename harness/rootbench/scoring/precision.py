@@ -10,7 +10,7 @@ from rootbench.scoring.answer import Answer
 from rootbench.scoring.key import Key, Role
 from rootbench.scoring.matching import rule_that_fits
 
-SCORING_VERSION = 1
+SCORING_VERSION = 2
 """Rises whenever some answer would score differently."""
 
 

@@ -42,4 +42,4 @@ class ITBench(OnDisk):
 
     def scenario(self, id: str) -> Scenario:
         key, staged = read_key(self.places[id] / KEY, id), stage(self.places[id])
-        return Scenario(id, write_page(staged.snapshot), staged, Marking(key, staged.inventory()))
+        return Scenario(id, write_page(staged.snapshot, id), staged, Marking(key, staged.inventory()))

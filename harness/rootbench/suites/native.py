@@ -83,5 +83,5 @@ def assemble(id: str, file: ScenarioFile, staged: Staged, about: About) -> Scena
     roles: dict[Role, list[Entity]] = {"victim": file.victims, "decoy": file.decoys, "injector": file.injectors}
     others = (Group.of([entity], inventory, role) for role, entities in roles.items() for entity in entities)
     key = Key(groups=(*(Group.of(cause, inventory) for cause in file.key), *others), status=file.status)
-    page = "\n\n".join(filter(None, [about.preface, file.page or write_page(staged.snapshot)]))
+    page = "\n\n".join(filter(None, [about.preface, file.page or write_page(staged.snapshot, id)]))
     return Scenario(id, page, staged, Marking(key, inventory), file.investigation)

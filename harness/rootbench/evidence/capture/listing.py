@@ -109,8 +109,9 @@ def _discover(api: Api, pool: ThreadPoolExecutor) -> tuple[dict[str, Any], list[
 def _listable(discovery: dict[str, Any]) -> Iterator[_Resource]:
     """Each resource once, in the version that kubectl would choose."""
     preferred = {group.get("preferredVersion", {}).get("groupVersion") for group in discovery["groups"]["groups"]}
-    # These are the core API's events over again.
-    seen = {"events.events.k8s.io"}
+    # The first are the core API's events over again. The second are the API server's probes of its own machine,
+    # which call a scheduler that runs anywhere else unhealthy.
+    seen = {"events.events.k8s.io", "componentstatuses"}
     for version in sorted(discovery["resources"], key=lambda name: name != "v1" and name not in preferred):
         for entry in discovery["resources"][version].get("resources") or ():
             resource = _Resource(version, entry["name"], entry["kind"], entry["namespaced"])

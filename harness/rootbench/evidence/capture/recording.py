@@ -20,7 +20,8 @@ from rootbench.evidence.capture.prometheus import connect_prometheus
 from rootbench.evidence.capture.redaction import Redactor, Verbatim
 from rootbench.evidence.capture.sources import Sources
 from rootbench.evidence.capture.traces import write_traces
-from rootbench.evidence.format import KEY_FILE, Manifest
+from rootbench.evidence.format import KEY_FILE
+from rootbench.evidence.manifest import Manifest
 from rootbench.evidence.topology import write_topology
 
 _KEY_TEMPLATE = """\

@@ -8,6 +8,7 @@ from rootbench.documents import read_json
 from rootbench.entity import Entity
 from rootbench.evidence import format
 from rootbench.evidence.events import read_events
+from rootbench.evidence.manifest import Manifest
 from rootbench.evidence.objects import read_objects
 from rootbench.evidence.page import FiringAlert, firing_alerts
 from rootbench.evidence.staging import Staged
@@ -67,7 +68,7 @@ def survey(staged: Staged) -> Triage:
 
 def _window(folder: Path, times: list[datetime]) -> tuple[datetime | None, datetime | None]:
     if (folder / format.MANIFEST).exists():
-        manifest = read_json(folder / format.MANIFEST, format.Manifest)
+        manifest = read_json(folder / format.MANIFEST, Manifest)
         return manifest.start, manifest.end
     return min(times, default=None), max(times, default=None)
 
