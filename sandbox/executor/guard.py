@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from executor import landlock
@@ -56,11 +57,11 @@ class Guard:
             return next((line[:300] for line in errors.splitlines() if line.endswith("Permission denied")), None)
         return self._refusal
 
-    def _judge(self, path: str, argv: list[str], cwd: str) -> bool:
-        name = os.path.basename(path)
-        refusal = self._policy.refuse_call(name, argv[1:], cwd)
+    def _judge(self, path: str, argv: Iterator[str], cwd: str) -> bool:
+        name, called = os.path.basename(path), next(argv, "")
+        refusal = None if name in self._policy.unconditional else self._policy.refuse_call(name, list(argv), cwd)
         # BusyBox and its like choose what to be by the name that they are called by.
-        refusal = refusal or self._policy.refuse_program(os.path.basename(argv[0] if argv else ""))
+        refusal = refusal or self._policy.refuse_program(os.path.basename(called))
         real = self._real.get(path) or os.path.realpath(os.path.join(cwd, path))
         if refusal is None and (name, real) not in self._programs and os.path.exists(real):
             refusal = self._policy.refuse_program(path)

@@ -17,6 +17,10 @@ class Rule(NamedTuple):
     at_most: dict[str, int]
     under: list[str] | None
 
+    @property
+    def is_bare(self) -> bool:
+        return not self.words and not self.at_most and self.under is None
+
     def begins(self, words: list[str]) -> bool:
         return len(words) >= len(self.words) and all(w in forms for w, forms in zip(words, self.words))
 
@@ -38,13 +42,15 @@ class Policy:
         self.rules: dict[str, list[Rule]] = {}
         for rule in settings["rules"]:
             self.rules.setdefault(rule["program"], []).append(Rule(**rule))
+        self.unconditional = {name for name, rules in self.rules.items() if any(rule.is_bare for rule in rules)}
+        """The programs that may have any arguments."""
 
     def refuse_program(self, program: str) -> str | None:
         return None if program in self.rules else f"`{program[:200]}` is not on the whitelist"
 
     def refuse_call(self, program: str, args: list[str], cwd: str | None) -> str | None:
         """Why the call may not run, or None. Before a command starts, its `cwd` is not known."""
-        if program not in self.rules:
+        if program in self.unconditional or program not in self.rules:
             return self.refuse_program(program)
         arguments = parse(program, args)
         if "--help" in arguments.flags and len(args) == 1:

@@ -26,6 +26,7 @@ _ENVIRONMENT = [
     f"KUBECONFIG={_INDEX}/kubeconfig",
     # The rest of that locale is as C's, and loading it would be a tenth of a quick command's time.
     "LC_CTYPE=C.UTF-8",
+    "SHELL=/bin/bash",  # Otherwise each bash looks its user up.
     "TZ=UTC",
     # Left alone, these start a thread for each of the host's cores, and run into the process limit.
     "GOMAXPROCS=2",

@@ -9,15 +9,19 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import errno
+import fcntl
 import os
 import struct
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from executor.libc import call
 
-Judge = Callable[[str, "list[str]", str], bool]
-"""Given a program's path, its arguments and the working directory, says whether it may start."""
+Judge = Callable[[str, "Iterator[str]", str], bool]
+"""Given a program's path, its arguments and the working directory, says whether it may start.
+
+An argument is read only when it is asked for.
+"""
 
 # The audit code of each architecture, then its numbers for seccomp, execve and execveat.
 _ARCHITECTURES = {"x86_64": (0xC000003E, 317, 59, 322), "aarch64": (0xC00000B7, 277, 221, 281)}
@@ -26,6 +30,7 @@ _ALLOW, _NOTIFY, _UNSUPPORTED = 0x7FFF0000, 0x7FC00000, 0x00050000 | errno.ENOSY
 _X32_CALLS = 0x40000000
 _SET_FILTER, _NEW_LISTENER, _KEEP_SPECULATION = 1, 8, 4
 _RECEIVE, _SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
+_SET_FLAGS, _SYNC_WAKE_UP = 0x40082104, 1
 _NOTIFICATION = struct.Struct("QIIiIQ6Q")
 _PAGE = 4096
 _MAX_ARGUMENT, _MAX_ARGUMENTS = 2**21, 6 * 2**20
@@ -63,17 +68,18 @@ class Supervisor:
         code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
         program = struct.pack("HP", len(steps), ctypes.addressof(code))
         self._listener = call("syscall", seccomp, _SET_FILTER, _NEW_LISTENER | _KEEP_SPECULATION, program)
+        with contextlib.suppress(OSError):  # Since Linux 6.6, both sides can stay on one core.
+            fcntl.ioctl(self._listener, _SET_FLAGS, _SYNC_WAKE_UP)
         self._attached.set()
 
     def _watch(self) -> None:
         self._attached.wait()
         while True:
             with contextlib.suppress(OSError):  # The process was killed while it waited.
-                notification = ctypes.create_string_buffer(_NOTIFICATION.size)
-                call("ioctl", self._listener, _RECEIVE, notification)
-                ticket, pid, _, _, _, _, path, argv, *_ = _NOTIFICATION.unpack(notification.raw)
+                notification = fcntl.ioctl(self._listener, _RECEIVE, bytes(_NOTIFICATION.size))
+                ticket, pid, _, _, _, _, path, argv, *_ = _NOTIFICATION.unpack(notification)
                 verdict = (-error, 0) if (error := self._objection(pid, path, argv)) else (0, _CONTINUE)
-                call("ioctl", self._listener, _SEND, struct.pack("QqiI", ticket, 0, *verdict))
+                fcntl.ioctl(self._listener, _SEND, struct.pack("QqiI", ticket, 0, *verdict))
 
     def _objection(self, pid: int, path: int, argv: int) -> int:
         """The error number with which the start fails, or 0."""
@@ -104,15 +110,13 @@ def _string(memory: int, address: int) -> str:
     return (found + chunk[: chunk.index(b"\0")]).decode(errors="replace")
 
 
-def _strings(memory: int, address: int) -> list[str]:
-    found: list[str] = []
+def _strings(memory: int, address: int) -> Iterator[str]:
     size = 0
-    while pointer := struct.unpack("P", os.pread(memory, 8, address + 8 * len(found)))[0]:
-        found.append(_string(memory, pointer))
-        size += 8 + len(found[-1]) + 1
+    while pointer := struct.unpack("P", os.pread(memory, 8, address))[0]:
+        yield (found := _string(memory, pointer))
+        address, size = address + 8, size + 8 + len(found) + 1
         if size > _MAX_ARGUMENTS:
             raise _TooLong
-    return found
 
 
 def _rest_of_page(memory: int, address: int) -> bytes:

@@ -17,6 +17,11 @@ CONNECT_SECONDS = 15
 SILENCE_SECONDS = 1800
 """How long a model may think without sending anything."""
 
+_ABOUT_THIS_MACHINE = [
+    f"X-Stainless-{name}" for name in ("Arch", "Async", "Lang", "OS", "Package-Version", "Runtime", "Runtime-Version")
+]
+"""The SDKs' telemetry, which no server needs and which is slow to send."""
+
 
 class Wire(Protocol):
     history_field: str
@@ -42,6 +47,7 @@ class Connection:
 
     def __init__(self, sdk: ModuleType, client_type: Any, url: str, credentials: Credentials) -> None:
         self.sdk = sdk
+        self._url = url  # The SDK is slow to join a path to it.
         self._tls = httpx2.create_ssl_context()
         self._new_client = partial(
             client_type,
@@ -51,7 +57,7 @@ class Connection:
             timeout=httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
         )
         self._idle: list[Any] = []
-        headers = dict.fromkeys(credentials.foreign_headers, sdk.Omit())
+        headers = dict.fromkeys([*credentials.foreign_headers, *_ABOUT_THIS_MACHINE], sdk.Omit())
         headers["Authorization"] = f"Bearer {credentials.key}" if credentials.key else sdk.Omit()
         self._options = {"headers": headers}
 
@@ -61,13 +67,13 @@ class Connection:
 
     async def post(self, path: str, body: bytes) -> Json:
         with self._client() as client:
-            return _checked(await client.post(path, content=body, cast_to=object, options=self._options))
+            return _checked(await client.post(self._url + path, content=body, cast_to=object, options=self._options))
 
     async def events(self, path: str, body: bytes) -> AsyncIterator[Json]:
         with self._client() as client:
             streamed = {"stream": True, "stream_cls": self.sdk.AsyncStream[object]}
             async with await client.post(
-                path, content=body, cast_to=object, options=self._options, **streamed
+                self._url + path, content=body, cast_to=object, options=self._options, **streamed
             ) as stream:
                 if "json" in stream.response.headers.get("content-type", ""):
                     _checked(json.loads(await stream.response.aread()))

@@ -44,6 +44,7 @@ class Docker:
             raise NoEngine("this user may not use the engine" if denied else "no engine answers") from error
         if self._client.api.base_url != "http+docker://localhost":
             raise NoEngine("the engine is not on a local socket, so it cannot mount this machine's snapshots")
+        self._client.api.trust_env = False  # No proxy serves a local socket, and looking for one is slow.
         with _engine_errors():
             self.image = sandbox_image(self._client, notify)
 
