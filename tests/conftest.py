@@ -25,8 +25,16 @@ def own_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("ANTHROPIC_", "OPENAI_", "OPENROUTER_", "DEEPSEEK_", "ROOTBENCH_API_KEY")):
                 patch.delenv(name)
-        patch.setenv("ROOTBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # Workers share one, so that each bundled snapshot is staged once.
+        base = tmp_path_factory.getbasetemp()
+        patch.setenv("ROOTBENCH_CACHE", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"))
         yield
+
+
+@pytest.fixture
+def without_docker(tmp_path, monkeypatch):
+    """`auto` then means bubblewrap, which takes half the time."""
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none.sock")
 
 
 @pytest.fixture(scope="session", params=["bubblewrap", "docker"])

@@ -42,7 +42,7 @@ def installed(site, tmp_path, monkeypatch):
     assert where.startswith(str(site))
 
 
-def test_every_check_of_the_audit_is_met(installed):
+def test_every_check_of_the_audit_is_met(installed, without_docker):
     findings = {finding["check"]: finding for finding in jsonl("audit")}
     notes = {check for check, finding in findings.items() if finding["state"] != "ok"}
     assert notes <= {"the baseline rules on dev", "that strict cannot solve"}, [findings[check] for check in notes]

@@ -82,7 +82,7 @@ def test_abstentions_alone_give_no_verdict(played):
     assert any("right abstentions" in caveat for caveat in api.compare(played, scenario="deleted-*").caveats)
 
 
-def test_the_audit_finds_no_trace_of_any_erased_cause():
+def test_the_audit_finds_no_trace_of_any_erased_cause(without_docker):
     findings = jsonl("audit", "--suite=probes")
     assert sum(finding["check"].startswith("traces of the cause") for finding in findings) == 7
     assert [f for f in findings if f["state"] != "ok" and f["check"] != "that strict cannot solve"] == []
