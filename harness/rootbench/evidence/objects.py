@@ -54,7 +54,8 @@ def read_objects(tables: Tables, folder: Path, see: Callable[[datetime, Object],
 
 def bodies(tables: Tables, path: Path) -> Iterator[tuple[datetime, Object]]:
     """Each object in a table's Body column with the last time that it appears, oldest first."""
-    waiting = tables.read(path, _BODIES, _distinct, ("Timestamp", "Body"))
+    with tables.one_thread():
+        waiting = tables.read(path, _BODIES, _distinct, ("Timestamp", "Body"))
     while waiting:
         body, (time, number) = waiting.pop()
         try:

@@ -23,8 +23,8 @@ _SETTINGS = {
     "memory_limit": "80MB",  # Beyond it, joins go to disk.
     "allocator_flush_threshold": "1MB",
     "allocator_bulk_deallocation_flush_threshold": "1MB",
-    # Each thread holds 2,048 records several times over. Other cores go to other snapshots.
-    "threads": "1",
+    # Each thread holds 2,048 records several times over, so more cores must not mean more threads.
+    "threads": "2",
 }
 
 
@@ -51,6 +51,15 @@ class Tables:
         columns = read_header(path).names
         rows: list[Row] = self.read(path, "SELECT coalesce(COLUMNS(*), '') FROM source", list, columns)
         return columns, [dict(zip(columns, row, strict=True)) for row in rows]
+
+    @contextmanager
+    def one_thread(self) -> Iterator[None]:
+        """For long records that Python has to parse, where a second thread adds memory and no speed."""
+        self._connection.execute("SET threads = 1")
+        try:
+            yield
+        finally:
+            self._connection.execute(f"SET threads = {_SETTINGS['threads']}")
 
     def rows(self, query: str) -> list[Row]:
         return self._first_that_works([query, query], list, "the tables cannot be read")
