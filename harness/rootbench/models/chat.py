@@ -9,7 +9,7 @@ import openai
 from rootbench.models.failures import broken, rejection
 from rootbench.models.model import Bill, Ending, Exchange, Json, Prompt, Reply, ToolCall
 from rootbench.models.spec import Credentials, ModelSpec
-from rootbench.models.wire import Connection, count, split_input
+from rootbench.models.wire import Body, Connection, count, split_input
 
 _ENDINGS: dict[str, Ending] = {"length": "truncated", "content_filter": "refusal"}
 _SERVER_FAILED = ("error", "aborted", "abort", "insufficient_system_resource")
@@ -44,7 +44,7 @@ class Chat:
         said = [] if exchange.reply.is_empty else exchange.reply.items
         return [*said, *(results or [{"role": "user", "content": exchange.message}])]
 
-    async def send(self, body: bytes) -> Reply:
+    async def send(self, body: Body) -> Reply:
         completion = await self.connection.post("/chat/completions", body)
         bill = _bill(completion)
         if not completion.get("choices"):

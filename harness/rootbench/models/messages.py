@@ -8,7 +8,7 @@ import anthropic
 from rootbench.models.failures import Failure, broken
 from rootbench.models.model import Bill, Ending, Exchange, Json, Prompt, Reply, ToolCall, Usage
 from rootbench.models.spec import Credentials, ModelSpec
-from rootbench.models.wire import Connection, count
+from rootbench.models.wire import Body, Connection, count
 
 MAX_TOKENS = 32_000
 
@@ -60,7 +60,7 @@ class Messages:
         said = [] if exchange.reply.is_empty else [{"role": "assistant", "content": exchange.reply.items}]
         return [*said, {"role": "user", "content": results or exchange.message}]
 
-    async def send(self, body: bytes) -> Reply:
+    async def send(self, body: Body) -> Reply:
         # The SDK's own helper would make a cut-off tool call look whole, and a cut-off stream look finished.
         blocks: dict[int, Json] = {}
         pieces: dict[tuple[int, str], list[str]] = defaultdict(list)

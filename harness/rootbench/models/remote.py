@@ -27,7 +27,7 @@ from rootbench.models.model import (
     Usage,
 )
 from rootbench.models.spec import ModelSpec, find_credentials
-from rootbench.models.wire import Wire
+from rootbench.models.wire import Body, Wire
 
 _TOOLS_WITH_REASONING = re.compile(
     r"(?=.*\b(tools?|function call\w*)\b)(?=.*(reasoning|thinking))(?=.*(not (be )?support|cannot be|incompatible))",
@@ -59,10 +59,12 @@ class RemoteModel:
     async def reply(
         self, prompt: Prompt, history: Sequence[Exchange], on_setback: Callable[[Setback], None] | None = None
     ) -> Reply:
+        is_first = not history  # The retrying outlives this call, and must not keep the history alive.
+
         def report(failure: BaseException | None, wait: float | None) -> None:
             if on_setback and isinstance(failure, Failure):
                 reason = self._scrubber.output(str(failure))
-                is_ours = wait is None and isinstance(self._consequence(failure, is_first=not history), RunMustStop)
+                is_ours = wait is None and isinstance(self._consequence(failure, is_first), RunMustStop)
                 on_setback(Setback(reason, wait, failure.maybe_billed, failure.bill, is_ours))
 
         retrying = AsyncRetrying(
@@ -78,7 +80,7 @@ class RemoteModel:
             report(failure, None)
             if failure.kind == "refusal":
                 return Reply(self._scrubber.output(str(failure)), (), "refusal", Bill(Usage(), charged_usd=0))
-            raise self._consequence(failure, is_first=not history) from None
+            raise self._consequence(failure, is_first) from None
 
     async def check_name(self) -> None:
         """Ask whether the provider has this model, which is free. Only a definite no counts."""
@@ -93,16 +95,16 @@ class RemoteModel:
     async def close(self) -> None:
         await self._wire.connection.close()
 
-    def _body(self, prompt: Prompt, history: Sequence[Exchange]) -> bytes:
+    def _body(self, prompt: Prompt, history: Sequence[Exchange]) -> Body:
         if not prompt.encoded:
             fields = _merge({"model": self._spec.model, **self._wire.request(prompt)}, self._spec.extra)
             prompt.encoded.append(_encoded({**fields, self._wire.history_field: self._wire.opening(prompt)})[:-2])
         for exchange in history:
             if not exchange.encoded:
                 exchange.encoded.append(b"," + _encoded(self._wire.items(exchange))[1:-1])
-        return b"".join([prompt.encoded[0], *(exchange.encoded[0] for exchange in history), b"]}"])
+        return [prompt.encoded[0], *(exchange.encoded[0] for exchange in history), b"]}"]
 
-    async def _attempt(self, body: bytes) -> Reply:
+    async def _attempt(self, body: Body) -> Reply:
         try:
             reply = await self._wire.send(body)
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:

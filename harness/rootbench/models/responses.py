@@ -5,7 +5,7 @@ import openai
 from rootbench.models.failures import broken, rejection
 from rootbench.models.model import Bill, Ending, Exchange, Json, Prompt, Reply, ToolCall
 from rootbench.models.spec import Credentials, ModelSpec
-from rootbench.models.wire import Connection, count, split_input
+from rootbench.models.wire import Body, Connection, count, split_input
 
 
 class Responses:
@@ -47,7 +47,7 @@ class Responses:
         said = [] if exchange.reply.is_empty else exchange.reply.items
         return [*said, *(results or [{"role": "user", "content": exchange.message}])]
 
-    async def send(self, body: bytes) -> Reply:
+    async def send(self, body: Body) -> Reply:
         done: list[Json] = []
         response: Json | None = None
         async for event in self.connection.events("/responses", body):

@@ -1,7 +1,7 @@
 """What each protocol must supply, and what their SDKs have in common."""
 
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
@@ -22,6 +22,11 @@ _ABOUT_THIS_MACHINE = [
 ]
 """The SDKs' telemetry, which no server needs and which is slow to send."""
 
+Body = Sequence[bytes]
+"""A request, in parts."""
+
+_PARTS_A_WRITE = 64
+
 
 class Wire(Protocol):
     history_field: str
@@ -34,7 +39,7 @@ class Wire(Protocol):
 
     def items(self, exchange: Exchange) -> list[Json]: ...
 
-    async def send(self, body: bytes) -> Reply:
+    async def send(self, body: Body) -> Reply:
         """Raises Failure."""
 
 
@@ -59,22 +64,20 @@ class Connection:
         self._idle: list[Any] = []
         headers = dict.fromkeys([*credentials.foreign_headers, *_ABOUT_THIS_MACHINE], sdk.Omit())
         headers["Authorization"] = f"Bearer {credentials.key}" if credentials.key else sdk.Omit()
-        self._options = {"headers": headers}
+        self._headers = headers
 
     async def get(self, path: str) -> None:
         with self._client() as client:
-            await client.get(path, cast_to=object, options={**self._options, "timeout": 30})
+            await client.get(path, cast_to=object, options={"headers": self._headers, "timeout": 30})
 
-    async def post(self, path: str, body: bytes) -> Json:
+    async def post(self, path: str, body: Body) -> Json:
         with self._client() as client:
-            return _checked(await client.post(self._url + path, content=body, cast_to=object, options=self._options))
+            return _checked(await client.post(self._url + path, **self._carrying(body)))
 
-    async def events(self, path: str, body: bytes) -> AsyncIterator[Json]:
+    async def events(self, path: str, body: Body) -> AsyncIterator[Json]:
         with self._client() as client:
             streamed = {"stream": True, "stream_cls": self.sdk.AsyncStream[object]}
-            async with await client.post(
-                self._url + path, content=body, cast_to=object, options=self._options, **streamed
-            ) as stream:
+            async with await client.post(self._url + path, **self._carrying(body), **streamed) as stream:
                 if "json" in stream.response.headers.get("content-type", ""):
                     _checked(json.loads(await stream.response.aread()))
                     raise Failure("invalid", "the server does not stream, which this protocol needs", maybe_billed=True)
@@ -84,6 +87,10 @@ class Connection:
     async def close(self) -> None:
         while self._idle:
             await self._idle.pop().close()
+
+    def _carrying(self, body: Body) -> Json:
+        headers = {**self._headers, "Content-Length": str(sum(map(len, body)))}
+        return {"content": _in_writes(body), "cast_to": object, "options": {"headers": headers}}
 
     @contextmanager
     def _client(self) -> Iterator[Any]:
@@ -107,6 +114,12 @@ class Connection:
             raise rejection(200, error.body) from error
         finally:
             self._idle.append(client)
+
+
+async def _in_writes(body: Body) -> AsyncIterator[bytes]:
+    """A whole request is a little larger on each turn, so it would never fit the memory that the last one freed."""
+    for start in range(0, len(body), _PARTS_A_WRITE):
+        yield b"".join(body[start : start + _PARTS_A_WRITE])
 
 
 def _checked(body: object) -> Json:
