@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from rootbench.agents.agent import Agent, StopReason, Task
 from rootbench.agents.gate import Gate
@@ -49,6 +50,12 @@ class Shared:
     purse: Purse
     notify: Callable[[str], None]
 
+    @cached_property
+    def turn_to_start(self) -> AbstractAsyncContextManager[object]:
+        """Episodes that start together stay in step, and then queue for the processor on every turn."""
+        most = self.backend.starts_at_once if self.backend else None
+        return asyncio.Semaphore(most) if most else nullcontext()
+
 
 class Attempt:
     def __init__(self, shared: Shared, slot: Slot) -> None:
@@ -74,7 +81,9 @@ class Attempt:
         return await self._play(Transcript(new, Past(), reserve))
 
     async def _play(self, transcript: Transcript) -> Episode:
-        async with self._sandbox() as opened:
+        async with AsyncExitStack() as lifetime:
+            async with self._shared.turn_to_start:
+                opened = await lifetime.enter_async_context(self._sandbox())
             if not transcript.past.events:
                 transcript.write({"type": "start", **self.slot._asdict()})
             agent, sandbox = self._agent(transcript), Recalling(opened, transcript.past)

@@ -38,6 +38,7 @@ _MAX_LINE = 2**22
 class Bubblewrap:
     name = "bubblewrap"
     sets_limits = False
+    starts_at_once: int | None = 2 * (os.cpu_count() or 1)
 
     def __init__(self, label: str, hidden: Sequence[Path], limits: Limits) -> None:
         """`hidden` folders hold keys, and stay out of sight even where they lie among the programs."""

@@ -33,6 +33,7 @@ class NoEngine(SandboxError):
 class Docker:
     name = "docker"
     sets_limits = True
+    starts_at_once: int | None = None
 
     def __init__(self, label: str, limits: Limits, notify: Callable[[str], None]) -> None:
         self.limits = limits

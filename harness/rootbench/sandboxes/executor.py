@@ -35,6 +35,8 @@ class Backend(Protocol):
     limits: Limits
     sets_limits: bool
     """If not, the executor sets them on itself."""
+    starts_at_once: int | None
+    """Where a start is all this machine's work, more at once only make every one of them late."""
 
     def start(self, staged: Staged, whitelist: Whitelist) -> AbstractAsyncContextManager[Channel]: ...
 

@@ -28,6 +28,7 @@ _ARCHIVE = "stage.tar.gz"
 class Kubernetes:
     name = "kubernetes"
     sets_limits = False
+    starts_at_once: int | None = None
     """A pod has no limit on processes, and a kernel may end all of a container that is out of memory."""
 
     def __init__(self, label: str, limits: Limits) -> None:
