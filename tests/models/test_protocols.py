@@ -202,3 +202,9 @@ def test_a_key_goes_only_to_the_host_that_it_was_set_for(play, provider, model, 
     assert "secret" not in str(foreign) + str(named) and "authorization" not in foreign
     assert named["authorization"] == "Bearer meant-for-this-host"
     assert home["authorization"] == f"Bearer secret-of-{prefix}"
+
+
+def test_a_history_that_goes_in_several_writes_arrives_whole(play, provider, model):
+    (row,) = play(in_turn(*(shell(f"echo step {n}") for n in range(69)), submit(CAUSE)), model=model).rows
+    assert (row.score, row.turns) == (1, 70)
+    assert all(f"echo step {n}" in str(provider.requests[-1].history) for n in range(69))

@@ -90,7 +90,8 @@ class Connection:
 
     def _carrying(self, body: Body) -> Json:
         headers = {**self._headers, "Content-Length": str(sum(map(len, body)))}
-        return {"content": _in_writes(body), "cast_to": object, "options": {"headers": headers}}
+        content = _in_writes(body) if len(body) > _PARTS_A_WRITE else b"".join(body)
+        return {"content": content, "cast_to": object, "options": {"headers": headers}}
 
     @contextmanager
     def _client(self) -> Iterator[Any]:
